@@ -1,0 +1,29 @@
+/* Whether a change to the map can matter to a route. Most cannot, and those sessions sleep. */
+#pragma once
+
+#include "planner/fleet/route.h"
+#include "planner/map/update.h"
+
+typedef enum {
+    CONCERN_NONE = 0,
+    CONCERN_OWN_COST = 1, /* the way itself may cost something else now, or be barred */
+    CONCERN_RIVAL = 2,    /* another way may be cheaper */
+    CONCERN_ALL = 3,
+} Concern;
+
+enum { OUTLINE_AREAS = 16 };
+
+/* A few areas that cover many, so that the test of each route stays short however wide the change. */
+typedef struct {
+    Rect areas[OUTLINE_AREAS];
+    size_t count;
+} Outline;
+
+typedef struct {
+    Outline rises, falls;
+} UpdateOutline;
+
+UpdateOutline update_outline(const GridUpdate *update);
+
+/* The route must be a cheapest one on the map before the change. */
+Concern route_concern(const Route *route, const UpdateOutline *change);

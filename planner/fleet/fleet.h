@@ -1,0 +1,61 @@
+/* The sessions on one map. Home thread only.
+ *
+ * Commands take effect at once and in order; the routes that follow from them are worked out afterwards, in that order
+ * for each session, on the version of the map that each command saw. So every answer is the one that a single thread
+ * would give, and a slow replan delays only what is said to its own session. */
+#pragma once
+
+#include "planner/fleet/report.h"
+#include "planner/map/map.h"
+
+/* What all fleets of one process share. */
+typedef struct {
+    JobQueue jobs;
+    SearchPool searches;
+    Batch *finished; /* whose answers are all in */
+    size_t session_count, max_sessions;
+    SearchTracer *tracer;
+} Host;
+
+void host_init(Host *host, size_t memory_bytes, size_t max_sessions);
+
+typedef enum { ROUTE_CHANGED, ROUTE_DRIVEN, ROUTE_REMOVED } RouteNews;
+
+/* Hears of every change, in order. Either call may be NULL. */
+typedef struct {
+    /* As a report takes effect. `trip` is NULL for a deletion. `routine` means a position or seq, and nothing else. */
+    void (*trip_changed)(void *context, const Id *session, const Trip *trip, bool routine);
+    /* As its route is ready, which may be later. */
+    void (*route_published)(void *context, const Route *route, RouteNews news);
+    void *context;
+} FleetListener;
+
+typedef struct {
+    Host *host;
+    const Map *map;
+    FleetListener listener;
+    Session *sessions;
+    size_t open_count;
+    uint64_t revision_floor; /* a new session's revisions begin above this */
+    atomic_bool closed;      /* every task then ends with STATUS_CLOSED */
+} Fleet;
+
+/* A batch is held open while tasks are added, and goes to the host's finished list once released and answered. */
+void batch_hold(Batch *batch);
+void batch_release(Host *host, Batch *batch);
+void batch_free(Batch *batch);
+
+/* Each of these fills an empty batch, or returns false without memory and does nothing. Reports are borrowed until the
+ * batch is finished. */
+bool fleet_report(Fleet *fleet, const Report *reports, size_t count, Batch *batch);
+bool fleet_read_all(Fleet *fleet, Batch *batch);
+
+/* Picks the sessions that an update concerns. Once it is on the map, and before anything else, call fleet_wake. */
+bool fleet_mark(Fleet *fleet, const GridUpdate *update, Batch *batch);
+void fleet_wake(Batch *batch);
+
+/* No route of this fleet has had a revision above this, nor will have if it is closed now. */
+uint64_t fleet_top_revision(const Fleet *fleet);
+
+/* Needs all its batches to be finished. */
+void fleet_free(Fleet *fleet);

@@ -1,0 +1,202 @@
+#include "planner/fleet/search_pool.h"
+
+#include "planner/array.h"
+
+#include <utlist.h>
+
+/* A navigator, with its place in the pool. */
+struct Pilot {
+    Job job;
+    Navigator navigator;
+    ReplanOrder order;
+    SearchPool *pool;
+    Pilot **slot;
+    size_t bytes; /* as last counted */
+    bool complete, waiting, too_large;
+    Pilot *prev, *next;
+};
+
+/* Freeing more than this takes long enough to be a job of its own. */
+enum { LARGE_SEARCH_BYTES = 2 << 20, BYTES_FREED_PER_WORK = 64 };
+
+typedef struct {
+    Job job;
+    Race race;
+} Disposal;
+
+static bool run_disposal(Job *job, int64_t *work) {
+    *work -= job->unsliced_work;
+    race_clear(&CONTAINER_OF(job, Disposal, job)->race);
+    return true;
+}
+
+static void finish_disposal(Job *job) {
+    free(CONTAINER_OF(job, Disposal, job));
+}
+
+static void recount(Pilot *pilot) {
+    const size_t bytes = sizeof *pilot + race_bytes(&pilot->navigator.race);
+    pilot->pool->search_bytes += bytes - pilot->bytes;
+    pilot->bytes = bytes;
+}
+
+static void drop_searches(Pilot *pilot) {
+    Race race = navigator_take_searches(&pilot->navigator);
+    Disposal *disposal = pilot->bytes > LARGE_SEARCH_BYTES ? malloc(sizeof *disposal) : NULL;
+    if (disposal) {
+        const int64_t work = (int64_t)(pilot->bytes / BYTES_FREED_PER_WORK);
+        *disposal = (Disposal){{.run = run_disposal, .finish = finish_disposal, .unsliced_work = work}, race};
+        job_queue_push(pilot->pool->jobs, &disposal->job);
+    } else {
+        race_clear(&race);
+    }
+    recount(pilot);
+}
+
+static void drop_idle(SearchPool *pool, Pilot *pilot) {
+    DL_DELETE(pool->idle, pilot);
+    drop_searches(pilot);
+    pool->search_bytes -= pilot->bytes;
+    *pilot->slot = NULL;
+    free(pilot);
+}
+
+void pilot_drop(Pilot **slot) {
+    if (*slot) {
+        drop_idle((*slot)->pool, *slot);
+    }
+}
+
+void pilot_move(Pilot **to, Pilot **from) {
+    pilot_drop(to);
+    *to = *from;
+    *from = NULL;
+    if (*to) {
+        (*to)->slot = to;
+    }
+}
+
+size_t pilot_bytes(const Pilot *pilot) {
+    return pilot ? pilot->bytes : 0;
+}
+
+static bool over_limit(const SearchPool *pool) {
+    return pool->reserved_bytes + pool->search_bytes > pool->limit_bytes;
+}
+
+static void evict_idle(SearchPool *pool) {
+    while (over_limit(pool) && pool->idle) {
+        pool->counters.evictions++;
+        drop_idle(pool, pool->idle);
+    }
+}
+
+/* A quarter of the budget is never reserved, so that routes can still be planned. */
+bool search_pool_reserve(SearchPool *pool, size_t bytes) {
+    const size_t most = pool->limit_bytes - pool->limit_bytes / 4;
+    if (bytes && (bytes > most || pool->reserved_bytes > most - bytes)) {
+        return false;
+    }
+    search_pool_adjust(pool, 0, bytes);
+    return true;
+}
+
+void search_pool_adjust(SearchPool *pool, size_t old_bytes, size_t new_bytes) {
+    pool->reserved_bytes += new_bytes - old_bytes;
+    evict_idle(pool);
+}
+
+static bool run_pilot(Job *job, int64_t *work) {
+    Pilot *pilot = CONTAINER_OF(job, Pilot, job);
+    if (pilot->too_large || atomic_load_explicit(pilot->order.cancelled, memory_order_relaxed)) {
+        return true;
+    }
+    pilot->complete = navigator_run(&pilot->navigator, work);
+    return pilot->complete;
+}
+
+static bool pilot_may_resume(Job *job) {
+    Pilot *pilot = CONTAINER_OF(job, Pilot, job);
+    SearchPool *pool = pilot->pool;
+    job->unsliced_work = 0;
+    recount(pilot);
+    evict_idle(pool);
+    if (pilot != pool->busy) {
+        pilot->waiting = over_limit(pool);
+        pool->waiting_count += pilot->waiting;
+        return !pilot->waiting;
+    }
+    for (Pilot *other = pilot->prev; over_limit(pool) && other != pilot; other = other->prev) {
+        if (other->waiting && other->bytes > sizeof *other) {
+            pool->counters.evictions++;
+            drop_searches(other);
+        }
+    }
+    pilot->too_large = pool->reserved_bytes + pilot->bytes > pool->limit_bytes;
+    return true;
+}
+
+/* The oldest always runs, and the others as far as there is room. */
+static void resume_waiting(SearchPool *pool) {
+    Pilot *pilot = NULL;
+    DL_FOREACH (pool->busy, pilot) {
+        if (pilot->waiting) {
+            pilot->waiting = false;
+            pool->waiting_count--;
+            job_queue_push(pool->jobs, &pilot->job);
+        }
+        if (over_limit(pool)) {
+            return;
+        }
+    }
+}
+
+static void finish_pilot(Job *job) {
+    Pilot *pilot = CONTAINER_OF(job, Pilot, job);
+    SearchPool *pool = pilot->pool;
+    const bool was_oldest = pilot == pool->busy;
+    const Way way = navigator_take_way(&pilot->navigator, pilot->complete);
+    if (!pilot->complete) {
+        drop_searches(pilot);
+    }
+    recount(pilot);
+    const RouteStats stats = {pilot->navigator.expanded, job->busy_ns, pilot->bytes};
+    const ReplanOrder order = pilot->order;
+    pool->counters.replans++;
+    pool->counters.expanded += stats.expanded;
+    DL_DELETE(pool->busy, pilot);
+    DL_APPEND(pool->idle, pilot);
+    evict_idle(pool);
+    if (was_oldest && pool->waiting_count) {
+        resume_waiting(pool);
+    }
+    order.done(order.context, way, stats);
+}
+
+bool search_pool_replan(SearchPool *pool, Pilot **slot, const ReplanOrder *order) {
+    Pilot *pilot = *slot ? *slot : calloc(1, sizeof *pilot);
+    if (!pilot) {
+        return false;
+    }
+    if (*slot) {
+        DL_DELETE(pool->idle, pilot);
+    }
+    DL_APPEND(pool->busy, pilot);
+    *slot = pilot;
+    pilot->slot = slot;
+    pilot->pool = pool;
+    pilot->order = *order;
+    pilot->complete = false;
+    pilot->too_large = false;
+    if (!navigator_prepare(&pilot->navigator, &order->replan, order->log)) {
+        drop_searches(pilot);
+    }
+    pilot->job = (Job){
+        .run = run_pilot,
+        .may_resume = pilot_may_resume,
+        .finish = finish_pilot,
+        .unsliced_work = navigator_unsliced_work(&pilot->navigator),
+    };
+    job_queue_push(pool->jobs, &pilot->job);
+    return true;
+}

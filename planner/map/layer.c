@@ -1,0 +1,204 @@
+#include "planner/map/layer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Never written and never counted. */
+static Tile blank_tile;
+
+static size_t band_size(const Layer *layer) {
+    return sizeof(Band) + (size_t)layer->tiles_across * sizeof(Tile *);
+}
+
+static size_t layer_size(int32_t tiles_down) {
+    return sizeof(Layer) + (size_t)tiles_down * sizeof(Band *);
+}
+
+static void tile_release(Tile *tile) {
+    if (tile != &blank_tile && refcount_release(&tile->refs)) {
+        free(tile);
+    }
+}
+
+static void band_release(Band *band, int32_t tiles_across) {
+    if (refcount_release(&band->refs)) {
+        for (int32_t column = 0; column < tiles_across; column++) {
+            tile_release(band->tiles[column]);
+        }
+        free(band);
+    }
+}
+
+static Layer *layer_allocate(int32_t tiles_across, int32_t tiles_down) {
+    Layer *layer = malloc(layer_size(tiles_down));
+    if (layer) {
+        atomic_init(&layer->refs, 1);
+        layer->tiles_across = tiles_across;
+        layer->tiles_down = tiles_down;
+        layer->tiles_in_use = 0;
+    }
+    return layer;
+}
+
+Layer *layer_new(int32_t width, int32_t height) {
+    Layer *layer = layer_allocate((width + TILE_MASK) / TILE_SIDE, (height + TILE_MASK) / TILE_SIDE);
+    Band *band = layer ? malloc(band_size(layer)) : NULL;
+    if (!band) {
+        free(layer);
+        return NULL;
+    }
+    atomic_init(&band->refs, (unsigned)layer->tiles_down);
+    for (int32_t column = 0; column < layer->tiles_across; column++) {
+        band->tiles[column] = &blank_tile;
+    }
+    layer->bands[0] = band;
+    for (int32_t row = 1; row < layer->tiles_down; row++) {
+        layer->bands[row] = band;
+    }
+    return layer;
+}
+
+Layer *layer_retain(Layer *layer) {
+    refcount_retain(&layer->refs);
+    return layer;
+}
+
+void layer_release(Layer *layer) {
+    if (layer && refcount_release(&layer->refs)) {
+        for (int32_t row = 0; row < layer->tiles_down; row++) {
+            band_release(layer->bands[row], layer->tiles_across);
+        }
+        free(layer);
+    }
+}
+
+size_t layer_bytes(const Layer *layer) {
+    return layer->tiles_in_use * sizeof(Tile) + (size_t)layer->tiles_down * band_size(layer);
+}
+
+static bool own_layer(Layer **slot) {
+    Layer *shared = *slot;
+    if (!refcount_is_shared(&shared->refs)) {
+        return true;
+    }
+    Layer *copy = layer_allocate(shared->tiles_across, shared->tiles_down);
+    if (!copy) {
+        return false;
+    }
+    copy->tiles_in_use = shared->tiles_in_use;
+    for (int32_t row = 0; row < copy->tiles_down; row++) {
+        copy->bands[row] = shared->bands[row];
+        refcount_retain(&copy->bands[row]->refs);
+    }
+    *slot = copy;
+    layer_release(shared);
+    return true;
+}
+
+static bool own_band(Layer *layer, int32_t row) {
+    Band *shared = layer->bands[row];
+    if (!refcount_is_shared(&shared->refs)) {
+        return true;
+    }
+    Band *copy = malloc(band_size(layer));
+    if (!copy) {
+        return false;
+    }
+    atomic_init(&copy->refs, 1);
+    for (int32_t column = 0; column < layer->tiles_across; column++) {
+        copy->tiles[column] = shared->tiles[column];
+        if (copy->tiles[column] != &blank_tile) {
+            refcount_retain(&copy->tiles[column]->refs);
+        }
+    }
+    layer->bands[row] = copy;
+    band_release(shared, layer->tiles_across);
+    return true;
+}
+
+uint16_t *layer_edit_tile(Layer **layer, TileIndex index) {
+    if (!own_layer(layer) || !own_band(*layer, index.row)) {
+        return NULL;
+    }
+    Tile **slot = &(*layer)->bands[index.row]->tiles[index.column];
+    Tile *shared = *slot;
+    if (shared == &blank_tile || refcount_is_shared(&shared->refs)) {
+        Tile *copy = malloc(sizeof *copy);
+        if (!copy) {
+            return NULL;
+        }
+        memcpy(copy->cells, shared->cells, sizeof copy->cells);
+        atomic_init(&copy->refs, 1);
+        (*layer)->tiles_in_use += shared == &blank_tile;
+        *slot = copy;
+        tile_release(shared);
+    }
+    return (*slot)->cells;
+}
+
+bool layer_tile_is_blank(const Layer *layer, TileIndex index) {
+    return layer_tile(layer, index) == blank_tile.cells;
+}
+
+void layer_tidy_tile(Layer *layer, TileIndex index) {
+    Band *band = layer->bands[index.row];
+    Tile *tile = band->tiles[index.column];
+    if (tile != &blank_tile && !refcount_is_shared(&layer->refs) && !refcount_is_shared(&band->refs) &&
+        memcmp(tile->cells, blank_tile.cells, sizeof tile->cells) == 0) {
+        band->tiles[index.column] = &blank_tile;
+        layer->tiles_in_use--;
+        tile_release(tile);
+    }
+}
+
+static int32_t span_in_tile(Cell first, int32_t count) {
+    return min_i32(count, TILE_SIDE - (first.x & TILE_MASK));
+}
+
+void layer_read_row(const Layer *layer, Cell first, int32_t count, uint16_t *values) {
+    while (count > 0) {
+        const int32_t span = span_in_tile(first, count);
+        memcpy(values, layer_tile(layer, tile_index_of(first)) + tile_offset_of(first), (size_t)span * sizeof *values);
+        values += span;
+        first.x += span;
+        count -= span;
+    }
+}
+
+bool layer_write_row(Layer **layer, Cell first, int32_t count, const uint16_t *values) {
+    while (count > 0) {
+        const int32_t span = span_in_tile(first, count);
+        const size_t bytes = (size_t)span * sizeof *values;
+        if (memcmp(values, layer_tile(*layer, tile_index_of(first)) + tile_offset_of(first), bytes) != 0) {
+            uint16_t *cells = layer_edit_tile(layer, tile_index_of(first));
+            if (!cells) {
+                return false;
+            }
+            memcpy(cells + tile_offset_of(first), values, bytes);
+        }
+        values += span;
+        first.x += span;
+        count -= span;
+    }
+    return true;
+}
+
+bool layers_next_difference(Layer *const *a, Layer *const *b, size_t count, TileIndex *index) {
+    for (; index->row < a[0]->tiles_down; index->row++, index->column = 0) {
+        int32_t nearest = a[0]->tiles_across;
+        for (size_t i = 0; i < count; i++) {
+            const Band *left = a[i]->bands[index->row];
+            const Band *right = b[i]->bands[index->row];
+            for (int32_t column = index->column; left != right && column < nearest; column++) {
+                if (left->tiles[column] != right->tiles[column]) {
+                    nearest = column;
+                }
+            }
+        }
+        if (nearest < a[0]->tiles_across) {
+            index->column = nearest;
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,76 @@
+/* A 16-bit value for each cell, in copy-on-write tiles. A layer with several owners never changes, so any thread may
+ * read it; writing copies only the path down to the tile. All tiles of zeros are one tile. */
+#pragma once
+
+#include "planner/map/geometry.h"
+#include "planner/refcount.h"
+
+#include <stddef.h>
+
+enum { TILE_SHIFT = 5, TILE_SIDE = 1 << TILE_SHIFT, TILE_MASK = TILE_SIDE - 1, TILE_CELLS = TILE_SIDE * TILE_SIDE };
+
+typedef struct {
+    uint16_t cells[TILE_CELLS];
+    Refcount refs;
+} Tile;
+
+/* One row of tiles. */
+typedef struct {
+    Refcount refs;
+    Tile *tiles[];
+} Band;
+
+typedef struct {
+    Refcount refs;
+    int32_t tiles_across, tiles_down;
+    size_t tiles_in_use;
+    Band *bands[];
+} Layer;
+
+/* A tile's column and row. */
+typedef struct {
+    int32_t column, row;
+} TileIndex;
+
+/* All zeros. NULL without memory. */
+Layer *layer_new(int32_t width, int32_t height);
+Layer *layer_retain(Layer *layer);
+void layer_release(Layer *layer);
+size_t layer_bytes(const Layer *layer);
+
+/* The tile's cells for writing, valid until the layer is next shared. May replace `*layer`. NULL without memory. */
+uint16_t *layer_edit_tile(Layer **layer, TileIndex index);
+
+/* Frees an edited tile that has become all zeros. */
+void layer_tidy_tile(Layer *layer, TileIndex index);
+
+void layer_read_row(const Layer *layer, Cell first, int32_t count, uint16_t *values);
+
+/* Copies no tile that already holds these values. False without memory. */
+bool layer_write_row(Layer **layer, Cell first, int32_t count, const uint16_t *values);
+
+/* Moves `*index` to the first tile at or after it that is not shared by some pair (a[i], b[i]). False at the end. */
+bool layers_next_difference(Layer *const *a, Layer *const *b, size_t count, TileIndex *index);
+
+bool layer_tile_is_blank(const Layer *layer, TileIndex index);
+
+static inline TileIndex tile_index_of(Cell cell) {
+    return (TileIndex){cell.x >> TILE_SHIFT, cell.y >> TILE_SHIFT};
+}
+
+static inline int32_t tile_offset_of(Cell cell) {
+    return (cell.y & TILE_MASK) * TILE_SIDE + (cell.x & TILE_MASK);
+}
+
+static inline Rect tile_rect(TileIndex index) {
+    const Cell corner = {index.column * TILE_SIDE, index.row * TILE_SIDE};
+    return (Rect){corner.x, corner.y, corner.x + TILE_MASK, corner.y + TILE_MASK};
+}
+
+static inline const uint16_t *layer_tile(const Layer *layer, TileIndex index) {
+    return layer->bands[index.row]->tiles[index.column]->cells;
+}
+
+static inline uint16_t layer_at(const Layer *layer, Cell cell) {
+    return layer_tile(layer, tile_index_of(cell))[tile_offset_of(cell)];
+}

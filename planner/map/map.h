@@ -1,0 +1,10 @@
+#pragma once
+
+#include "planner/map/change_log.h"
+
+/* A site's map as it is now. It belongs to the home thread; work elsewhere retains the grid. */
+typedef struct {
+    Grid *grid;
+    uint64_t version;
+    ChangeLog log;
+} Map;

@@ -1,0 +1,26 @@
+/* What a search sees of a map: numbered nodes, directed edges of positive cost, and a consistent heuristic. */
+#pragma once
+
+#include "planner/map/cost.h"
+
+/* Private to a space. Nodes that lie close together should share all but their low NODE_PAGE_SHIFT bits. */
+typedef uint32_t Node;
+enum { NODE_PAGE_SHIFT = 6, NODE_PAGE_SIZE = 1 << NODE_PAGE_SHIFT };
+
+typedef struct {
+    Node node;        /* the other end */
+    uint32_t heading; /* edges in a row with one heading are one straight leg */
+    Cost cost;
+} Edge;
+
+typedef enum { EDGES_OUT, EDGES_IN } EdgeSide;
+
+typedef struct Space Space;
+struct Space {
+    uint32_t max_degree;
+    /* Fills `edges` and returns their number. */
+    uint32_t (*edges)(const Space *space, Node node, EdgeSide side, Edge *edges);
+    /* Never above the true cost, never changed by a delta, and obeys the triangle inequality. */
+    Cost (*estimate)(const Space *space, Node from, Node to);
+    Cell (*place)(const Space *space, Node node);
+};
