@@ -1,0 +1,23 @@
+/* Server-Sent Events, as text. */
+#pragma once
+
+#include "api/route_json.h"
+#include "planner/site/site.h"
+
+typedef enum {
+    EVENT_ROUTE,
+    EVENT_POSITION,
+    EVENT_SESSION_REMOVED,
+    EVENT_MAP,
+    EVENT_MAP_REMOVED,
+    EVENT_RESYNC
+} EventKind;
+
+/* For the kinds that are about a session. */
+void event_write_route(Buffer *out, uint64_t id, EventKind kind, const Route *route, RouteStyle style);
+
+/* For the others. `data` is JSON on one line. */
+void event_write(Buffer *out, uint64_t id, EventKind kind, Text data);
+
+/* The data of an EVENT_MAP. Its changes are null after a replacement, or a delta too long to repeat. */
+void event_write_map_data(Buffer *out, uint64_t version, const Delta *delta);

@@ -1,0 +1,190 @@
+#include "api/field.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+typedef struct {
+    char text[sizeof((Problem *)NULL)->pointer];
+    size_t size;
+} Pointer;
+
+static void pointer_add(Pointer *pointer, const char *text) {
+    for (; *text && pointer->size + 1 < sizeof pointer->text; text++) {
+        pointer->text[pointer->size++] = *text;
+    }
+}
+
+static void pointer_add_step(Pointer *pointer, const Field *field) {
+    char index[24] = {0};
+    format_number(index, field->index);
+    pointer_add(pointer, "/");
+    for (const char *letter = field->key ? field->key : index; *letter; letter++) {
+        const char plain[2] = {*letter, '\0'};
+        pointer_add(pointer, *letter == '~' ? "~0" : *letter == '/' ? "~1" : plain);
+    }
+}
+
+static Pointer pointer_to(const Field *field) {
+    Pointer pointer = {0};
+    const Field *done = field;
+    while (done->parent) {
+        done = done->parent;
+    }
+    while (done != field) {
+        const Field *next = field;
+        while (next->parent != done) {
+            next = next->parent;
+        }
+        pointer_add_step(&pointer, next);
+        done = next;
+    }
+    return pointer;
+}
+
+bool field_fail(const Field *field, ProblemCode code, const char *format, ...) {
+    char complaint[sizeof field->problem->detail];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(complaint, sizeof complaint, format, arguments);
+    va_end(arguments);
+    const Pointer pointer = pointer_to(field);
+    problem_set(field->problem, code, "%s %s", field->parent ? pointer.text : "The body", complaint);
+    problem_point_at(field->problem, "%s", pointer.text);
+    return false;
+}
+
+bool field_fail_off_map(const Field *field, Cell cell, const Grid *grid) {
+    return field_fail(field, PROBLEM_OFF_MAP,
+                      "names [%d, %d], which is off the map. Its cells run from [0, 0] to [%d, %d], as [column, row].",
+                      cell.x, cell.y, grid->width - 1, grid->height - 1);
+}
+
+static bool expect(const Field *field, bool holds, const char *what) {
+    if (holds) {
+        return true;
+    }
+    return field->value ? field_fail(field, PROBLEM_BAD_VALUE, "must be %s.", what)
+                        : field_fail(field, PROBLEM_MISSING_KEY, "is missing. It must be %s.", what);
+}
+
+bool words_include(const char *words, Text word) {
+    for (Text rest = {words, strlen(words)}; rest.size;) {
+        const Text next = text_trim(text_split(&rest, ','));
+        if (next.size == word.size && memcmp(next.data, word.data, word.size) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool field_object(const Field *field, Keys keys) {
+    if (!expect(field, json_is_object(field->value), "an object")) {
+        return false;
+    }
+    for (void *at = json_object_iter(field->value); at; at = json_object_iter_next(field->value, at)) {
+        const Text key = {json_object_iter_key(at), json_object_iter_key_len(at)};
+        if (!words_include(keys.known, key)) {
+            const Field stranger = field_member(field, key.data);
+            const bool unbuilt = words_include(keys.unbuilt, key);
+            return field_fail(&stranger, unbuilt ? PROBLEM_UNSUPPORTED : PROBLEM_UNKNOWN_KEY,
+                              "is %s. The keys here are: %s.",
+                              unbuilt ? "not supported by this version" : "not a known key", keys.known);
+        }
+    }
+    return true;
+}
+
+bool field_array(const Field *field, size_t *count) {
+    *count = json_array_size(field->value);
+    return expect(field, json_is_array(field->value), "an array");
+}
+
+bool field_text(const Field *field, Text *text) {
+    *text = (Text){json_string_value(field->value), json_string_length(field->value)};
+    return expect(field, json_is_string(field->value), "a string");
+}
+
+bool field_boolean(const Field *field, bool *value) {
+    *value = json_is_true(field->value);
+    return expect(field, json_is_boolean(field->value), "true or false");
+}
+
+/* Beyond this a real no longer tells neighbouring whole numbers apart. */
+#define LARGEST_EXACT_REAL 9007199254740992.0
+
+static bool as_whole(const json_t *value, int64_t *whole) {
+    const double real = json_real_value(value);
+    if (json_is_real(value) && real >= -LARGEST_EXACT_REAL && real <= LARGEST_EXACT_REAL) {
+        *whole = (int64_t)real;
+        return (double)*whole == real;
+    }
+    *whole = json_integer_value(value);
+    return json_is_integer(value);
+}
+
+bool field_whole(const Field *field, int64_t least, int64_t most, int64_t *value) {
+    if (as_whole(field->value, value) && *value >= least && *value <= most) {
+        return true;
+    }
+    char what[80];
+    snprintf(what, sizeof what, "a whole number from %" PRId64 " to %" PRId64, least, most);
+    return expect(field, false, what);
+}
+
+bool field_number(const Field *field, double least, double most, double *value) {
+    *value = json_number_value(field->value);
+    if (json_is_number(field->value) && *value >= least && *value <= most) {
+        return true;
+    }
+    char what[80];
+    snprintf(what, sizeof what, "a number from %g to %g", least, most);
+    return expect(field, false, what);
+}
+
+bool field_coordinate(const Field *field, int32_t *value) {
+    int64_t whole = 0;
+    if (!expect(field, as_whole(field->value, &whole), "a whole number of cells")) {
+        return false;
+    }
+    if (whole < 0 || whole >= GRID_MAX_SIDE) {
+        return field_fail(field->parent, PROBLEM_OFF_MAP,
+                          "holds %" PRId64 ", which is off the map. Columns and rows count from 0.", whole);
+    }
+    *value = (int32_t)whole;
+    return true;
+}
+
+bool field_cell(const Field *field, Cell *cell) {
+    const size_t count = json_array_size(field->value);
+    if (json_is_object(field->value) || json_is_string(field->value) || count == 3) {
+        return field_fail(field, PROBLEM_UNSUPPORTED,
+                          "must be a cell, [x, y]. This version has no metres, stations or floors.");
+    }
+    const Field x = field_item(field, 0);
+    const Field y = field_item(field, 1);
+    return expect(field, count == 2, "a cell, [x, y]") && field_coordinate(&x, &cell->x) &&
+           field_coordinate(&y, &cell->y);
+}
+
+bool id_from_text(Text text, Id *id) {
+    if (!text.size || text.size > ID_MAX_LENGTH) {
+        return false;
+    }
+    for (size_t i = 0; i < text.size; i++) {
+        const char letter = text.data[i];
+        if (!isalnum((unsigned char)letter) && letter != '.' && letter != '_' && letter != ':' && letter != '-') {
+            return false;
+        }
+    }
+    memcpy(id->text, text.data, text.size);
+    id->text[text.size] = '\0';
+    return true;
+}
+
+bool field_id(const Field *field, Id *id) {
+    Text text;
+    return field_text(field, &text) &&
+           (id_from_text(text, id) || field_fail(field, PROBLEM_BAD_ID, "must be " ID_RULE));
+}

@@ -1,0 +1,51 @@
+/* Reads typed values out of a JSON tree. A field knows its way from the root, so an error can point at it. */
+#pragma once
+
+#include "api/problem.h"
+#include "planner/fleet/route.h"
+
+typedef struct Field Field;
+struct Field {
+    json_t *value; /* NULL if absent */
+    const Field *parent;
+    const char *key; /* NULL in an array */
+    size_t index;
+    Problem *problem;
+};
+
+static inline Field field_root(json_t *root, Problem *problem) {
+    return (Field){.value = root, .problem = problem};
+}
+
+static inline Field field_member(const Field *object, const char *key) {
+    return (Field){json_object_get(object->value, key), object, key, 0, object->problem};
+}
+
+static inline Field field_item(const Field *array, size_t index) {
+    return (Field){json_array_get(array->value, index), array, NULL, index, array->problem};
+}
+
+/* The detail is the field's name followed by the formatted text. Returns false. */
+__attribute__((format(printf, 3, 4))) bool field_fail(const Field *field, ProblemCode code, const char *format, ...);
+bool field_fail_off_map(const Field *field, Cell cell, const Grid *grid);
+
+/* Each list is words split by ", ". `unbuilt` are keys of features that this version lacks. */
+typedef struct {
+    const char *known, *unbuilt;
+} Keys;
+
+bool words_include(const char *words, Text word);
+
+/* Each of these fails if the field is absent. */
+bool field_object(const Field *field, Keys keys);
+bool field_array(const Field *field, size_t *count);
+bool field_text(const Field *field, Text *text);
+bool field_boolean(const Field *field, bool *value);
+bool field_whole(const Field *field, int64_t least, int64_t most, int64_t *value);
+bool field_number(const Field *field, double least, double most, double *value);
+bool field_coordinate(const Field *field, int32_t *value);
+bool field_cell(const Field *field, Cell *cell);
+bool field_id(const Field *field, Id *id);
+
+bool id_from_text(Text text, Id *id);
+#define ID_RULE "1 to 64 letters, digits and . _ : -"

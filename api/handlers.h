@@ -1,0 +1,42 @@
+/* The readers and writers that the table of endpoints names. */
+#pragma once
+
+#include "api/call.h"
+
+/* maps.c */
+bool read_delta(Call *call, json_t *body);
+void write_delta(Call *call);
+void write_upload(Call *call);
+void write_summary(Call *call);
+void write_map_list(Call *call);
+size_t size_of_map_list(const Call *call);
+void write_export(Call *call);
+size_t size_of_export(const Call *call);
+
+/* picture.c */
+void write_picture(Call *call);
+size_t size_of_picture(const Call *call);
+
+/* reports.c */
+bool read_open(Call *call, json_t *body);
+bool read_position(Call *call, json_t *body);
+bool read_goal(Call *call, json_t *body);
+bool read_look(Call *call, json_t *body);
+bool read_close(Call *call, json_t *body);
+bool read_batch(Call *call, json_t *body);
+bool read_since(Call *call, json_t *body);
+
+/* answers.c */
+void write_answer(Call *call);
+void write_batch(Call *call);
+void write_routes(Call *call);
+size_t size_of_routes(const Call *call);
+
+/* Writes `"routes":[...]` with the answers that are news, and ends the object. */
+void write_news(Call *call);
+
+/* service.c */
+void write_about(Call *call);
+void write_ok(Call *call);
+void write_openapi(Call *call);
+void write_metrics_type(Call *call);

@@ -1,0 +1,110 @@
+#include "api/query.h"
+
+#include "api/field.h"
+#include "planner/array.h"
+
+#include <ctype.h>
+
+enum { LONGEST_PART = 96 };
+
+bool percent_decode(Text text, char *out, size_t capacity, Text *decoded) {
+    size_t size = 0;
+    for (size_t i = 0; i < text.size; i++, size++) {
+        if (size + 1 >= capacity) {
+            return false;
+        }
+        out[size] = text.data[i];
+        if (text.data[i] == '%') {
+            if (text.size - i < 3 || !isxdigit((unsigned char)text.data[i + 1]) ||
+                !isxdigit((unsigned char)text.data[i + 2])) {
+                return false;
+            }
+            const char digits[3] = {text.data[i + 1], text.data[i + 2], '\0'};
+            out[size] = (char)strtol(digits, NULL, 16);
+            i += 2;
+        }
+    }
+    out[size] = '\0';
+    *decoded = (Text){out, size};
+    return true;
+}
+
+static bool read_path(Text value, Query *query) {
+    query->style.path = text_equals(value, "cells")  ? PATH_CELLS
+                        : text_equals(value, "none") ? PATH_NONE
+                                                     : PATH_WAYPOINTS;
+    return query->style.path != PATH_WAYPOINTS || text_equals(value, "waypoints");
+}
+
+static bool read_stats(Text value, Query *query) {
+    query->style.stats = words_include("true, True, 1", value);
+    return query->style.stats || words_include("false, False, 0", value);
+}
+
+static bool read_since(Text value, Query *query) {
+    return text_to_number(value, &query->since);
+}
+
+static bool read_rect(Text value, Query *query) {
+    if (text_starts_with(value, "[") && value.data[value.size - 1] == ']') {
+        value = (Text){value.data + 1, value.size - 2};
+    }
+    int32_t corners[4];
+    for (size_t i = 0; i < COUNT_OF(corners); i++) {
+        uint64_t number = 0;
+        if (!text_to_number(text_trim(text_split(&value, ',')), &number) || number >= GRID_MAX_SIDE) {
+            return false;
+        }
+        corners[i] = (int32_t)number;
+    }
+    query->has_rect = true;
+    query->rect = rect_between((Cell){corners[0], corners[1]}, (Cell){corners[2], corners[3]});
+    return !value.size;
+}
+
+static bool read_scale(Text value, Query *query) {
+    char *end = NULL;
+    query->scale = strtod(value.data, &end);
+    return end == value.data + value.size && query->scale >= 1e-5 && query->scale <= 64;
+}
+
+static const struct {
+    const char *name;
+    bool (*read)(Text value, Query *query);
+    const char *form;
+} PARAMETERS[] = {
+    {"path", read_path, "waypoints, cells or none"},
+    {"stats", read_stats, "true or false"},
+    {"since", read_since, "a version of the map"},
+    {"rect", read_rect, "four whole numbers of cells: x0,y0,x1,y1"},
+    {"scale", read_scale, "a number from 0.00001 to 64"},
+};
+
+static bool read_parameter(Text name, Text encoded, const char *allowed, Query *query, Problem *problem) {
+    for (size_t i = 0; i < COUNT_OF(PARAMETERS); i++) {
+        if (text_equals(name, PARAMETERS[i].name) && words_include(allowed, name)) {
+            char storage[LONGEST_PART];
+            Text value;
+            return (percent_decode(encoded, storage, sizeof storage, &value) && PARAMETERS[i].read(value, query)) ||
+                   problem_set(problem, PROBLEM_BAD_VALUE, "?%s is \"%.*s\", but must be %s.", PARAMETERS[i].name,
+                               excerpt_length(encoded.size), encoded.data, PARAMETERS[i].form);
+        }
+    }
+    const bool unbuilt = words_include("units, as, dry_run, same_frame, force", name);
+    return problem_set(problem, unbuilt ? PROBLEM_UNSUPPORTED : PROBLEM_UNKNOWN_KEY, "?%.*s is %s. This call takes %s.",
+                       excerpt_length(name.size), name.data,
+                       unbuilt ? "not supported by this version" : "not known here",
+                       *allowed ? allowed : "no parameters");
+}
+
+bool query_read(Text text, const char *allowed, Query *query, Problem *problem) {
+    while (text.size) {
+        Text value = text_split(&text, '&');
+        const bool blank = !value.size;
+        const Text name = text_split(&value, '=');
+        if (!blank && !read_parameter(name, value, allowed, query, problem)) {
+            return false;
+        }
+    }
+    return true;
+}
