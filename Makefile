@@ -1,0 +1,52 @@
+# make [VARIANT=release|asan|tsan|fuzz] [all|install|unit|bench|fuzzers|lint|format|clean]
+VARIANT ?= release
+PREFIX ?= /usr/local
+BUILD := $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
+
+PACKAGES := libmicrohttpd libuv jansson inih sqlite3 liblz4 zlib nettle
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual \
+            -Wformat=2 -Wvla -Wundef
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
+FLAGS_release := -O3 -g -flto=auto -D_FORTIFY_SOURCE=2 -fstack-protector-strong -Wl,-z,relro,-z,now
+FLAGS_asan := $(SANITIZE) -fsanitize=address,undefined
+FLAGS_tsan := $(SANITIZE) -fsanitize=thread
+FLAGS_fuzz := $(SANITIZE) -fsanitize=address,undefined,fuzzer-no-link
+ifeq ($(VARIANT),fuzz)
+CC := clang
+endif
+
+LANGUAGE := -std=c17 -D_GNU_SOURCE -I. $(shell pkg-config --cflags $(PACKAGES) 2>/dev/null)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(if $(WERROR),-Werror) $(FLAGS_$(VARIANT)) $(CPPFLAGS) $(CFLAGS)
+LIBRARIES = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
+
+sources = $(sort $(shell find $(1) -name '*.c'))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
+PLANNER := $(call objects,planner)
+PROTOCOL := $(PLANNER) $(call objects,api config)
+SERVER := $(filter-out %/main.o,$(call objects,server))
+
+.PHONY: all install unit bench fuzzers lint format clean
+.SECONDARY:
+all: $(BUILD)/fleetpathd
+
+$(BUILD)/obj/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(COMPILE) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+$(BUILD)/obj/api/service.o: api/openapi.yaml
+# Link-time optimisation would part the embedded file from the code that uses it.
+$(BUILD)/obj/api/service.o: OWN_FLAGS := -fno-lto
+
+$(BUILD)/fleetpathd: $(PROTOCOL) $(SERVER) $(BUILD)/obj/server/main.o
+	$(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+install: $(BUILD)/fleetpathd
+	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/fleetpathd
+	install -D -m 644 -t $(DESTDIR)$(PREFIX)/share/doc/fleetpathd README.md CHANGELOG.md api/openapi.yaml
+	install -D -m 644 -t $(DESTDIR)$(PREFIX)/share/doc/fleetpathd/docs docs/*.md
+	install -D -m 644 -t $(DESTDIR)$(PREFIX)/share/doc/fleetpathd/examples config/examples/*
+
+clean:
+	rm -rf build
+
+-include tests/tests.mk
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,27 @@
+/* Who may make a call. */
+#pragma once
+
+#include "api/call.h"
+
+#include <nettle/sha2.h>
+
+/* Only its digest is kept and compared, so the time taken tells nothing of a token, not even its length. */
+typedef struct {
+    bool set;
+    uint8_t digest[SHA256_DIGEST_SIZE];
+} Token;
+
+typedef struct {
+    Token write, read;
+} Guard;
+
+/* Each is NULL if the header is absent. */
+typedef struct {
+    const char *authorization, *host, *origin;
+} Credentials;
+
+/* Makes and keeps a token if one is needed and none is set. Logs the cause of a failure. */
+bool guard_init(Guard *guard, const Settings *settings, bool on_loopback);
+
+/* `endpoint` is NULL for a path that is not known. */
+bool guard_admits(const Guard *guard, const Credentials *credentials, const Endpoint *endpoint, Problem *problem);

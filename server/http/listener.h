@@ -1,0 +1,13 @@
+#pragma once
+
+#include <netdb.h>
+#include <stdbool.h>
+
+typedef struct {
+    int socket;
+    bool on_loopback;
+    char address[NI_MAXHOST + NI_MAXSERV + 4]; /* as bound, so with the port that 0 became */
+} Listener;
+
+/* `address` is HOST:PORT, [IPV6]:PORT, or :PORT for every interface. Logs the cause of a failure. */
+bool listener_open(Listener *listener, const char *address);
