@@ -1,0 +1,171 @@
+/* The baseline: A* from scratch, tuned with flat arrays, move masks, integer keys and ties toward the larger g. */
+#include "tests/bench/contender.h"
+
+#include <stdlib.h>
+
+enum { STRAIGHT = 2378, DIAGONAL = 3363 };
+
+typedef struct {
+    uint32_t g, stamp;
+} Label;
+
+typedef struct {
+    uint64_t key;
+    int32_t cell;
+} Open;
+
+/* Rows are a power of two apart, with a closed border. */
+typedef struct {
+    int32_t shift, offsets[HEADING_COUNT];
+    uint8_t *is_open, *moves, *came_by;
+    Label *labels;
+    Open *heap;
+    size_t heap_size;
+    uint32_t stamp;
+    Cell goal;
+} Planner;
+
+static int32_t index_of(const Planner *planner, Cell cell) {
+    return ((cell.y + 1) << planner->shift) + cell.x + 1;
+}
+
+static Cell cell_of(const Planner *planner, int32_t index) {
+    return (Cell){(index & ((1 << planner->shift) - 1)) - 1, (index >> planner->shift) - 1};
+}
+
+static void derive_moves(Planner *planner, Rect area) {
+    for (Cell cell = {area.x0, area.y0}; cell.y <= area.y1; cell.y++) {
+        for (cell.x = area.x0; cell.x <= area.x1; cell.x++) {
+            const uint8_t *here = &planner->is_open[index_of(planner, cell)];
+            uint32_t moves = 0;
+            for (uint32_t heading = 0; *here && heading < HEADING_COUNT; heading++) {
+                const int32_t across = HEADING_STEP[heading].x;
+                const int32_t both = planner->offsets[heading];
+                moves |= (uint32_t)(here[both] & here[across] & here[both - across]) << heading;
+            }
+            planner->moves[index_of(planner, cell)] = (uint8_t)moves;
+        }
+    }
+}
+
+static void *open_planner(const Floor *floor) {
+    Planner *planner = must_allocate(1, sizeof *planner);
+    while (1 << planner->shift < floor->width + 2) {
+        planner->shift++;
+    }
+    const size_t cells = (size_t)(floor->height + 2) << planner->shift;
+    planner->is_open = must_allocate(cells, 1);
+    planner->moves = must_allocate(cells, 1);
+    planner->came_by = must_allocate(cells, 1);
+    planner->labels = must_allocate(cells, sizeof(Label));
+    planner->heap = must_allocate(cells * HEADING_COUNT, sizeof(Open));
+    for (size_t heading = 0; heading < HEADING_COUNT; heading++) {
+        planner->offsets[heading] = HEADING_STEP[heading].y * (1 << planner->shift) + HEADING_STEP[heading].x;
+    }
+    for (int32_t i = 0; i < floor->width * floor->height; i++) {
+        const Cell cell = {i % floor->width, i / floor->width};
+        planner->is_open[index_of(planner, cell)] = floor_is_open(floor, cell);
+    }
+    derive_moves(planner, (Rect){0, 0, floor->width - 1, floor->height - 1});
+    return planner;
+}
+
+static void sift_up(Open *heap, size_t hole, Open entry) {
+    while (hole && entry.key < heap[(hole - 1) / 2].key) {
+        heap[hole] = heap[(hole - 1) / 2];
+        hole = (hole - 1) / 2;
+    }
+    heap[hole] = entry;
+}
+
+/* Walks the hole to the bottom and lets the last entry rise from there, which needs no branch on the way down. */
+static Open take_least(Planner *planner) {
+    Open *heap = planner->heap;
+    const Open least = heap[0];
+    const size_t size = --planner->heap_size;
+    size_t hole = 0;
+    for (size_t child = 1; child < size; child = 2 * hole + 1) {
+        child += heap[child + 1].key < heap[child].key;
+        heap[hole] = heap[child];
+        hole = child;
+    }
+    sift_up(heap, hole, heap[size]);
+    return least;
+}
+
+static void reach(Planner *planner, int32_t index, uint32_t g, uint32_t heading) {
+    Label *label = &planner->labels[index];
+    if (label->stamp != planner->stamp || g < label->g) {
+        const Cell cell = cell_of(planner, index);
+        const int32_t dx = abs(cell.x - planner->goal.x);
+        const int32_t dy = abs(cell.y - planner->goal.y);
+        const uint32_t h = (uint32_t)(STRAIGHT * max_i32(dx, dy) + (DIAGONAL - STRAIGHT) * min_i32(dx, dy));
+        *label = (Label){g, planner->stamp};
+        planner->came_by[index] = (uint8_t)heading;
+        sift_up(planner->heap, planner->heap_size++, (Open){(uint64_t)(g + h) << 32U | ~g, index});
+    }
+}
+
+static size_t trace(const Planner *planner, int32_t index, Cell *points) {
+    size_t count = 0;
+    for (; planner->labels[index].g; index -= planner->offsets[planner->came_by[index]]) {
+        points[count++] = cell_of(planner, index);
+    }
+    points[count++] = cell_of(planner, index);
+    for (size_t i = 0; i < count / 2; i++) {
+        const Cell point = points[i];
+        points[i] = points[count - 1 - i];
+        points[count - 1 - i] = point;
+    }
+    return count;
+}
+
+static size_t first_plan(void *context, Cell start, Cell goal, Cell *points) {
+    Planner *planner = context;
+    const int32_t wanted = index_of(planner, goal);
+    planner->goal = goal;
+    planner->stamp++;
+    planner->heap_size = 0;
+    if (planner->is_open[wanted] && planner->is_open[index_of(planner, start)]) {
+        reach(planner, index_of(planner, start), 0, 0);
+    }
+    while (planner->heap_size) {
+        const Open top = take_least(planner);
+        const uint32_t g = planner->labels[top.cell].g;
+        if (top.cell == wanted) {
+            return trace(planner, wanted, points);
+        }
+        for (uint32_t moves = (uint32_t)top.key == ~g ? planner->moves[top.cell] : 0; moves; moves &= moves - 1) {
+            const uint32_t heading = (uint32_t)__builtin_ctz(moves);
+            reach(planner, top.cell + planner->offsets[heading],
+                  g + (heading < HEADING_STRAIGHT_COUNT ? STRAIGHT : DIAGONAL), heading);
+        }
+    }
+    return 0;
+}
+
+static size_t replan(void *context, Cell position, const Edit *edits, size_t count, Cell *points) {
+    Planner *planner = context;
+    for (size_t i = 0; i < count; i++) {
+        const Rect area = edits[i].area;
+        for (Cell cell = {area.x0, area.y0}; cell.y <= area.y1; cell.y++) {
+            for (cell.x = area.x0; cell.x <= area.x1; cell.x++) {
+                planner->is_open[index_of(planner, cell)] = !edits[i].blocked;
+            }
+        }
+        derive_moves(planner, rect_grow(area, 1));
+    }
+    return first_plan(planner, position, planner->goal, points);
+}
+
+static void close_planner(void *context) {
+    Planner *planner = context;
+    free(planner->is_open);
+    free(planner->moves);
+    free(planner->came_by);
+    free(planner->labels);
+    free(planner->heap);
+    free(planner);
+}
+
+const Contender FRESH_A_STAR = {"fresh A*", open_planner, first_plan, replan, close_planner};

@@ -1,0 +1,20 @@
+/* docs/performance.md describes each workload. Each prints a table, and ends the program if a planner is wrong. */
+#pragma once
+
+#include "tests/bench/contender.h"
+
+typedef struct {
+    const Contender *const *contenders; /* fleetpath first */
+    size_t contender_count;
+    size_t trips;
+    uint64_t seed;
+} Match;
+
+/* First plan, drive and trip. */
+void bench_drives(const Floor *floor, const Match *match);
+void bench_fleet_delta(const Floor *floor, uint64_t seed);
+void bench_textbook_claims(uint64_t seed);
+
+/* Ends the program unless both are no way, or both are legal and equally cheap. */
+void require_same_cost(const char *name, const Floor *floor, const Cell *points, size_t count, const Cell *known,
+                       size_t known_count);

@@ -1,0 +1,37 @@
+/* A site driven through the library on one thread, for tests and benchmarks. */
+#pragma once
+
+#include "planner/site/site.h"
+#include "tests/support/floor.h"
+
+typedef struct {
+    Host host;
+    Site *site;
+    Effects effects; /* of the last command */
+    Command command;
+    Report report;
+} Yard;
+
+/* The floor's walls, unknown cells and whole costs. NULL without memory. */
+Grid *grid_from_floor(const Floor *floor);
+
+/* The yard must not move. Its site is NULL without memory. */
+void yard_open(Yard *yard, const Floor *floor);
+void yard_close(Yard *yard);
+
+/* What these return is valid until the next command. */
+const Effects *yard_execute(Yard *yard, Command command);
+const Effects *yard_change(Yard *yard, Change *changes, size_t count);
+const Effects *yard_block(Yard *yard, Rect area, bool blocked);
+
+/* NULL if the command failed as a whole. */
+const Answer *yard_report(Yard *yard, Report report);
+
+Id vehicle_id(size_t number);
+Report report_open(Id session, Cell start, Cell goal, uint32_t moves);
+Report report_position(Id session, Cell position);
+
+/* Writes the position and the waypoints after it, and returns their number: 0 without a way. */
+size_t route_points(const Route *route, Cell *points);
+
+double cost_in_cells(Cost cost);
