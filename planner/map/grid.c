@@ -91,19 +91,10 @@ bool grid_has_overlay(const Grid *grid) {
 }
 
 Cost grid_leg_cost(const Grid *grid, Cell from, uint32_t heading, int32_t steps) {
-    const Layer *moves = grid->layers[GRID_MOVES];
-    const uint32_t notable = 1U << heading | MOVES_NEAR_SURCHARGE;
-    Cost cost = cost_of_step(heading, 2 * WEIGHT_PLAIN) * (Cost)steps;
-    for (; steps > 0; steps--) {
-        const Cell next = cell_step(from, heading, 1);
-        const uint32_t found = layer_at(moves, from) & notable;
-        if (found == MOVES_NEAR_SURCHARGE) {
-            cost +=
-                cost_of_step(heading, grid_open_weight(grid, from) + grid_open_weight(grid, next) - 2 * WEIGHT_PLAIN);
-        } else if (found) {
-            return COST_INFINITE;
-        }
-        from = next;
+    Cost cost = 0;
+    for (; steps > 0 && cost < COST_INFINITE; steps--) {
+        cost += grid_step_cost(grid, from, heading);
+        from = cell_step(from, heading, 1);
     }
-    return cost;
+    return cost_min(cost, COST_INFINITE);
 }

@@ -62,6 +62,17 @@ static inline uint32_t grid_open_weight(const Grid *grid, Cell cell) {
     return (uint32_t)WEIGHT_PLAIN + layer_at(grid->layers[GRID_SURCHARGES], cell);
 }
 
+/* COST_INFINITE if the step is barred. */
+static inline Cost grid_step_cost(const Grid *grid, Cell from, uint32_t heading) {
+    const uint32_t notable = layer_at(grid->layers[GRID_MOVES], from) & (1U << heading | MOVES_NEAR_SURCHARGE);
+    if (!notable) {
+        return cost_of_step(heading, 2 * WEIGHT_PLAIN);
+    }
+    return notable & MOVES_BARRED ? COST_INFINITE
+                                  : cost_of_step(heading, grid_open_weight(grid, from) +
+                                                              grid_open_weight(grid, cell_step(from, heading, 1)));
+}
+
 /* One cell of the state layers. */
 typedef struct {
     uint16_t layout, block, cost;

@@ -151,34 +151,66 @@ void layer_tidy_tile(Layer *layer, TileIndex index) {
     }
 }
 
-static int32_t span_in_tile(Cell first, int32_t count) {
-    return min_i32(count, TILE_SIDE - (first.x & TILE_MASK));
+/* The part of an area that lies in one tile. */
+typedef struct {
+    TileIndex index;
+    size_t in_tile, in_values; /* the offsets of its first cell */
+    size_t width, height;
+} Part;
+
+static Part part_of(Rect area, Cell first, size_t stride) {
+    return (Part){
+        .index = tile_index_of(first),
+        .in_tile = (size_t)tile_offset_of(first),
+        .in_values = (size_t)(first.y - area.y0) * stride + (size_t)(first.x - area.x0),
+        .width = (size_t)(min_i32(first.x | TILE_MASK, area.x1) - first.x) + 1,
+        .height = (size_t)(min_i32(first.y | TILE_MASK, area.y1) - first.y) + 1,
+    };
 }
 
-void layer_read_row(const Layer *layer, Cell first, int32_t count, uint16_t *values) {
-    while (count > 0) {
-        const int32_t span = span_in_tile(first, count);
-        memcpy(values, layer_tile(layer, tile_index_of(first)) + tile_offset_of(first), (size_t)span * sizeof *values);
-        values += span;
-        first.x += span;
-        count -= span;
+static void copy_part(Part part, uint16_t *to, size_t to_stride, const uint16_t *from, size_t from_stride) {
+    for (size_t y = 0; y < part.height; y++) {
+        memcpy(to + y * to_stride, from + y * from_stride, part.width * sizeof *to);
     }
 }
 
-bool layer_write_row(Layer **layer, Cell first, int32_t count, const uint16_t *values) {
-    while (count > 0) {
-        const int32_t span = span_in_tile(first, count);
-        const size_t bytes = (size_t)span * sizeof *values;
-        if (memcmp(values, layer_tile(*layer, tile_index_of(first)) + tile_offset_of(first), bytes) != 0) {
-            uint16_t *cells = layer_edit_tile(layer, tile_index_of(first));
-            if (!cells) {
+void layer_read_area(const Layer *layer, Rect area, uint16_t *values, size_t stride) {
+    for (Cell first = {area.x0, area.y0}; first.y <= area.y1; first.y = (first.y | TILE_MASK) + 1) {
+        for (first.x = area.x0; first.x <= area.x1; first.x = (first.x | TILE_MASK) + 1) {
+            const Part part = part_of(area, first, stride);
+            copy_part(part, values + part.in_values, stride, layer_tile(layer, part.index) + part.in_tile, TILE_SIDE);
+        }
+    }
+}
+
+static bool write_part(Layer **layer, Part part, const uint16_t *values, size_t stride) {
+    const uint16_t *old = layer_tile(*layer, part.index) + part.in_tile;
+    uint16_t differences = 0;
+    uint16_t any = 0;
+    for (size_t y = 0; y < part.height; y++) {
+        for (size_t x = 0; x < part.width; x++) {
+            differences |= old[y * TILE_SIDE + x] ^ values[y * stride + x];
+            any |= values[y * stride + x];
+        }
+    }
+    uint16_t *cells = differences ? layer_edit_tile(layer, part.index) : NULL;
+    if (cells) {
+        copy_part(part, cells + part.in_tile, TILE_SIDE, values, stride);
+        if (!any) {
+            layer_tidy_tile(*layer, part.index);
+        }
+    }
+    return cells || !differences;
+}
+
+bool layer_write_area(Layer **layer, Rect area, const uint16_t *values, size_t stride) {
+    for (Cell first = {area.x0, area.y0}; first.y <= area.y1; first.y = (first.y | TILE_MASK) + 1) {
+        for (first.x = area.x0; first.x <= area.x1; first.x = (first.x | TILE_MASK) + 1) {
+            const Part part = part_of(area, first, stride);
+            if (!write_part(layer, part, values + part.in_values, stride)) {
                 return false;
             }
-            memcpy(cells + tile_offset_of(first), values, bytes);
         }
-        values += span;
-        first.x += span;
-        count -= span;
     }
     return true;
 }

@@ -44,10 +44,15 @@ uint16_t *layer_edit_tile(Layer **layer, TileIndex index);
 /* Frees an edited tile that has become all zeros. */
 void layer_tidy_tile(Layer *layer, TileIndex index);
 
-void layer_read_row(const Layer *layer, Cell first, int32_t count, uint16_t *values);
+/* The rows of `values` are `stride` apart. */
+void layer_read_area(const Layer *layer, Rect area, uint16_t *values, size_t stride);
 
 /* Copies no tile that already holds these values. False without memory. */
-bool layer_write_row(Layer **layer, Cell first, int32_t count, const uint16_t *values);
+bool layer_write_area(Layer **layer, Rect area, const uint16_t *values, size_t stride);
+
+static inline bool layer_write_row(Layer **layer, Cell first, int32_t count, const uint16_t *values) {
+    return layer_write_area(layer, (Rect){first.x, first.y, first.x + count - 1, first.y}, values, 0);
+}
 
 /* Moves `*index` to the first tile at or after it that is not shared by some pair (a[i], b[i]). False at the end. */
 bool layers_next_difference(Layer *const *a, Layer *const *b, size_t count, TileIndex *index);

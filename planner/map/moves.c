@@ -1,81 +1,76 @@
 #include "planner/map/moves.h"
 
-#include <string.h>
+/* Rows are padded to whole vectors, so that each pass is one flat loop that the compiler vectorises. */
+enum {
+    LANES = 8,
+    MOST_STRIDE = TILE_SIDE + LANES,
+    MOST_ROWS = TILE_SIDE + 4,
+    MOST_CELLS = MOST_STRIDE * MOST_ROWS + LANES
+};
 
-/* Rows are worked on at this fixed width, which the compiler turns into a few vector operations. */
-enum { SPAN = 40, WINDOW = SPAN + 8 };
-
+/* An area with a rim of one cell. Off the map is closed. */
 typedef struct {
-    uint16_t closed[WINDOW]; /* all ones or zero */
-    uint16_t surcharge[WINDOW];
-} Row;
+    size_t stride, cells;
+    uint16_t closed[MOST_CELLS]; /* all ones or zero */
+    uint16_t surcharge[MOST_CELLS];
+} Window;
 
-/* Reads row `y` from one cell left of `area` to one cell right of it. Off the map is closed. */
-static void read_row(const Grid *grid, Rect area, int32_t y, Row *row) {
-    uint16_t state[GRID_STATE_LAYERS][WINDOW] = {{0}};
-    for (size_t i = 0; i < WINDOW; i++) {
+static void read_window(const Grid *grid, Rect area, Window *window) {
+    const Rect rim = rect_grow(area, 1);
+    const Rect on_map = rect_intersection(rim, grid_bounds(grid));
+    const size_t stride = (size_t)(rim.x1 - rim.x0 + LANES) / LANES * LANES;
+    const size_t cells = stride * (size_t)(rim.y1 - rim.y0 + 1) + LANES;
+    const size_t first = (size_t)(on_map.y0 - rim.y0) * stride + (size_t)(on_map.x0 - rim.x0);
+    uint16_t state[GRID_STATE_LAYERS][MOST_CELLS];
+    for (size_t i = 0; i < cells; i++) {
         state[GRID_LAYOUT][i] = LAYOUT_WALL;
+        state[GRID_BLOCKS][i] = 0;
+        state[GRID_COSTS][i] = 0;
     }
-    if (y >= 0 && y < grid->height) {
-        const int32_t first = max_i32(area.x0 - 1, 0);
-        const int32_t count = min_i32(area.x1 + 1, grid->width - 1) - first + 1;
-        for (size_t i = 0; i < GRID_STATE_LAYERS; i++) {
-            layer_read_row(grid->layers[i], (Cell){first, y}, count, &state[i][first - (area.x0 - 1)]);
+    for (size_t i = 0; i < GRID_STATE_LAYERS; i++) {
+        if (i == GRID_LAYOUT || grid->layers[i]->tiles_in_use) {
+            layer_read_area(grid->layers[i], on_map, &state[i][first], stride);
         }
     }
-    for (size_t i = 0; i < WINDOW; i++) {
+    window->stride = stride;
+    window->cells = cells;
+    for (size_t i = 0; i < cells; i++) {
         const CellState cell = {state[GRID_LAYOUT][i], state[GRID_BLOCKS][i], state[GRID_COSTS][i]};
-        row->closed[i] = cell_is_open(cell) ? 0 : UINT16_MAX;
-        row->surcharge[i] = (uint16_t)((cell_weight(cell) - WEIGHT_PLAIN) & ~row->closed[i]);
+        const uint16_t closed = cell_is_open(cell) ? 0 : UINT16_MAX;
+        window->closed[i] = closed;
+        window->surcharge[i] = (uint16_t)((cell_weight(cell) - WEIGHT_PLAIN) & ~closed);
     }
 }
 
-/* The bits follow HEADING_STEP. A diagonal step needs both side cells open. */
-static void derive_row(const Row *above, const Row *row, const Row *below, uint16_t *restrict moves) {
-    for (size_t i = 0; i < SPAN; i++) {
-        const uint16_t east = row->closed[i + 2] & (1U | 16U | 64U);
-        const uint16_t west = row->closed[i] & (2U | 32U | 128U);
-        const uint16_t south = below->closed[i + 1] & (4U | 16U | 128U);
-        const uint16_t north = above->closed[i + 1] & (8U | 32U | 64U);
-        const uint16_t corners = (uint16_t)((below->closed[i + 2] & 16U) | (above->closed[i] & 32U) |
-                                            (above->closed[i + 2] & 64U) | (below->closed[i] & 128U));
-        const uint16_t self = row->closed[i + 1] & (MOVES_BARRED | MOVES_CLOSED);
+/* moves[i] is for the cell one right of and one below window cell i. The bits follow HEADING_STEP, and a diagonal
+ * step needs both side cells open. */
+static void derive(const Window *window, uint16_t *restrict moves) {
+    const size_t stride = window->stride;
+    const uint16_t *above = window->closed;
+    const uint16_t *row = above + stride;
+    const uint16_t *below = row + stride;
+    for (size_t i = 0; i < window->cells - 2 * stride - LANES; i++) {
+        const uint16_t east = row[i + 2] & (1U | 16U | 64U);
+        const uint16_t west = row[i] & (2U | 32U | 128U);
+        const uint16_t south = below[i + 1] & (4U | 16U | 128U);
+        const uint16_t north = above[i + 1] & (8U | 32U | 64U);
+        const uint16_t corners =
+            (uint16_t)((below[i + 2] & 16U) | (above[i] & 32U) | (above[i + 2] & 64U) | (below[i] & 128U));
+        const uint16_t self = row[i + 1] & (MOVES_BARRED | MOVES_CLOSED);
         uint16_t surcharges = 0;
         for (size_t side = 0; side < 3; side++) {
-            surcharges |= above->surcharge[i + side] | row->surcharge[i + side] | below->surcharge[i + side];
+            const uint16_t *column = &window->surcharge[i + side];
+            surcharges |= column[0] | column[stride] | column[2 * stride];
         }
         moves[i] = (uint16_t)(east | west | south | north | corners | self | (surcharges ? MOVES_NEAR_SURCHARGE : 0));
     }
 }
 
-static void tidy(Grid *grid, Rect area) {
-    const TileIndex first = tile_index_of((Cell){area.x0, area.y0});
-    const TileIndex last = tile_index_of((Cell){area.x1, area.y1});
-    for (TileIndex index = first; index.row <= last.row; index.row++) {
-        for (index.column = first.column; index.column <= last.column; index.column++) {
-            layer_tidy_tile(grid->layers[GRID_MOVES], index);
-            layer_tidy_tile(grid->layers[GRID_SURCHARGES], index);
-        }
-    }
-}
-
 bool moves_derive(Grid *grid, Rect area) {
-    Row rows[3];
-    read_row(grid, area, area.y0 - 1, &rows[0]);
-    read_row(grid, area, area.y0, &rows[1]);
-    const int32_t width = area.x1 - area.x0 + 1;
-    for (int32_t y = area.y0, turn = 0; y <= area.y1; y++, turn++) {
-        const Row *row = &rows[(turn + 1) % 3];
-        Row *below = &rows[(turn + 2) % 3];
-        uint16_t moves[SPAN];
-        read_row(grid, area, y + 1, below);
-        derive_row(&rows[turn % 3], row, below, moves);
-        const Cell first = {area.x0, y};
-        if (!layer_write_row(&grid->layers[GRID_MOVES], first, width, moves) ||
-            !layer_write_row(&grid->layers[GRID_SURCHARGES], first, width, &row->surcharge[1])) {
-            return false;
-        }
-    }
-    tidy(grid, area);
-    return true;
+    Window window;
+    uint16_t moves[MOST_CELLS];
+    read_window(grid, area, &window);
+    derive(&window, moves);
+    return layer_write_area(&grid->layers[GRID_MOVES], area, moves, window.stride) &&
+           layer_write_area(&grid->layers[GRID_SURCHARGES], area, &window.surcharge[window.stride + 1], window.stride);
 }

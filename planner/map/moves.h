@@ -3,5 +3,5 @@
 
 #include "planner/map/grid.h"
 
-/* Derives GRID_MOVES and GRID_SURCHARGES in an area of the map at most TILE_SIDE + 2 wide. False without memory. */
+/* Derives GRID_MOVES and GRID_SURCHARGES in an area of the map at most TILE_SIDE + 2 a side. False without memory. */
 bool moves_derive(Grid *grid, Rect area);

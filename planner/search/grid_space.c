@@ -1,23 +1,33 @@
 #include "planner/search/grid_space.h"
 
-/* From the low bits up, a node is: x within the page, y within the page, the page's column, the page's row. */
-enum { PAGE_SIDE_SHIFT = NODE_PAGE_SHIFT / 2, PAGE_SIDE = 1 << PAGE_SIDE_SHIFT, PAGE_MASK = PAGE_SIDE - 1 };
+/* Pages are 8 by 8 cells and blocks 8 by 8 pages. From the low bits up, a node is: x and y in the page, the page's
+ * column and row in the block, and the block's column and row. */
+enum { PAGE_BITS = NODE_PAGE_SHIFT / 2, PAGE_SIDE = 1 << PAGE_BITS, PAGE_MASK = PAGE_SIDE - 1 };
+enum { BLOCK_BITS = 2 * PAGE_BITS, BLOCK_SHIFT = 2 * BLOCK_BITS, PAGE_IN_BLOCK = PAGE_MASK << PAGE_BITS };
 
 static const GridSpace *grid_space_of(const Space *space) {
     return (const GridSpace *)space;
 }
 
+static inline uint32_t spread_in_block(uint32_t coordinate) {
+    return (coordinate & PAGE_IN_BLOCK) << PAGE_BITS | (coordinate & PAGE_MASK);
+}
+
+static inline uint32_t gather_in_block(uint32_t bits) {
+    return (bits >> PAGE_BITS & PAGE_IN_BLOCK) | (bits & PAGE_MASK);
+}
+
 Node grid_space_node(const GridSpace *space, Cell cell) {
     const uint32_t x = (uint32_t)cell.x;
     const uint32_t y = (uint32_t)cell.y;
-    return (y >> PAGE_SIDE_SHIFT) << space->row_shift | (x >> PAGE_SIDE_SHIFT) << NODE_PAGE_SHIFT |
-           (y & PAGE_MASK) << PAGE_SIDE_SHIFT | (x & PAGE_MASK);
+    return (y >> BLOCK_BITS) << space->row_shift | (x >> BLOCK_BITS) << BLOCK_SHIFT | spread_in_block(y) << PAGE_BITS |
+           spread_in_block(x);
 }
 
 static inline Cell place(const Space *base, Node node) {
     const GridSpace *space = grid_space_of(base);
-    const uint32_t x = (node & space->x_mask) >> NODE_PAGE_SHIFT << PAGE_SIDE_SHIFT | (node & PAGE_MASK);
-    const uint32_t y = node >> space->row_shift << PAGE_SIDE_SHIFT | (node >> PAGE_SIDE_SHIFT & PAGE_MASK);
+    const uint32_t x = (node & space->x_mask) >> BLOCK_SHIFT << BLOCK_BITS | gather_in_block(node);
+    const uint32_t y = node >> space->row_shift << BLOCK_BITS | gather_in_block(node >> PAGE_BITS);
     return (Cell){(int32_t)x, (int32_t)y};
 }
 
@@ -60,18 +70,39 @@ static uint32_t list_edges(const Space *base, Node node, EdgeSide side, Edge *ed
     return count;
 }
 
+static uint32_t straight_on(const Space *base, Edge arrival, EdgeSide side, Edge *edges, uint32_t most) {
+    (void)side;
+    const GridSpace *space = grid_space_of(base);
+    Cell cell = place(base, arrival.node);
+    for (uint32_t count = 0; count < most; count++) {
+        const Cost cost = grid_step_cost(space->grid, cell, arrival.heading);
+        if (cost == COST_INFINITE) {
+            return count;
+        }
+        cell = cell_step(cell, arrival.heading, 1);
+        edges[count] = (Edge){grid_space_node(space, cell), arrival.heading, cost};
+    }
+    return most;
+}
+
 GridSpace grid_space(const Grid *grid, uint32_t moves) {
-    uint32_t row_shift = NODE_PAGE_SHIFT;
-    while (PAGE_SIDE << (row_shift - NODE_PAGE_SHIFT) < grid->width) {
+    uint32_t row_shift = BLOCK_SHIFT;
+    while (1 << (row_shift - BLOCK_SHIFT + BLOCK_BITS) < grid->width) {
         row_shift++;
     }
-    return (GridSpace){
-        .space = {.max_degree = HEADING_COUNT, .edges = list_edges, .estimate = estimate, .place = place},
+    GridSpace space = {
+        .space = {.max_degree = HEADING_COUNT,
+                  .edges = list_edges,
+                  .straight_on = straight_on,
+                  .estimate = estimate,
+                  .place = place},
         .grid = grid,
         .moves = moves,
-        .x_mask = ((1U << row_shift) - NODE_PAGE_SIZE) | PAGE_MASK,
+        .x_mask = ((1U << row_shift) - (1U << BLOCK_SHIFT)) | spread_in_block(UINT32_MAX),
         .row_shift = row_shift,
     };
+    space.space.last_node = grid_space_node(&space, (Cell){grid->width - 1, grid->height - 1});
+    return space;
 }
 
 static bool lower_cells(const GridSpace *space, Search *search, Rect area) {

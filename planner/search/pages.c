@@ -1,39 +1,27 @@
 #include "planner/search/pages.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum { FIRST_SLOT_BITS = 5, SMALLEST_SLAB = 4, LARGEST_SLAB = 2048 };
+enum { SMALLEST_SLAB = 8, LARGEST_SLAB = 2048 };
 
 struct Slab {
     Slab *next;
-    uint64_t pages[][NODE_PAGE_SIZE];
+    Page pages[];
 };
 
-static bool resize(Pages *pages, uint32_t bits) {
-    const size_t count = (size_t)1 << bits;
-    PageSlot *slots = calloc(count, sizeof *slots);
-    if (!slots) {
-        return false;
-    }
-    PageSlot *old = pages->slots;
-    const size_t old_count = old ? (size_t)pages->slot_mask + 1 : 0;
-    pages->slots = slots;
-    pages->slot_mask = (uint32_t)count - 1;
-    pages->hash_shift = 32 - bits;
-    pages->bytes += (count - old_count) * sizeof *slots;
-    for (size_t i = 0; i < old_count; i++) {
-        if (old[i].words) {
-            *pages_slot(pages, old[i].number) = old[i];
-        }
-    }
-    free(old);
-    return true;
-}
+#define FOUR(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+#define PAGE_OF(value) FOUR(FOUR(FOUR(value)))
+Page pages_blank_page = {.words = {PAGE_OF(PAGES_BLANK)}};
+static Page blank_lower = {.below = {PAGE_OF(&pages_blank_page)}};
+static Page blank_middle = {.below = {PAGE_OF(&blank_lower)}};
 
-bool pages_init(Pages *pages) {
-    *pages = (Pages){0};
-    return resize(pages, FIRST_SLOT_BITS);
+bool pages_init(Pages *pages, Node last_node) {
+    const size_t count = (size_t)(last_node >> 3 * NODE_PAGE_SHIFT) + 1;
+    *pages = (Pages){.top = malloc(count * sizeof(Page *)), .bytes = count * sizeof(Page *)};
+    for (size_t i = 0; pages->top && i < count; i++) {
+        pages->top[i] = &blank_middle;
+    }
+    return pages->top != NULL;
 }
 
 void pages_free(Pages *pages) {
@@ -42,13 +30,13 @@ void pages_free(Pages *pages) {
         pages->slabs = slab->next;
         free(slab);
     }
-    free(pages->slots);
+    free(pages->top);
 }
 
 /* Each slab adds an eighth, which bounds both the waste and the number of allocations. */
 static bool add_slab(Pages *pages) {
-    const uint32_t count = (uint32_t)min_i32(max_i32((int32_t)pages->count / 8, SMALLEST_SLAB), LARGEST_SLAB);
-    const size_t bytes = sizeof(Slab) + count * sizeof(uint64_t[NODE_PAGE_SIZE]);
+    const size_t count = (size_t)min_i32(max_i32((int32_t)(pages->count / 8), SMALLEST_SLAB), LARGEST_SLAB);
+    const size_t bytes = sizeof(Slab) + count * sizeof(Page);
     Slab *slab = malloc(bytes);
     if (!slab) {
         return false;
@@ -60,14 +48,24 @@ static bool add_slab(Pages *pages) {
     return true;
 }
 
-uint64_t *pages_add(Pages *pages, uint32_t number) {
-    if ((pages->count * 2 > pages->slot_mask && !resize(pages, 33 - pages->hash_shift)) ||
-        (!pages->spare && !add_slab(pages))) {
-        return NULL;
+/* Replaces a blank with a copy of it. */
+static Page *own(Pages *pages, Page **slot, const Page *blank) {
+    if (*slot == blank) {
+        if (!pages->spare && !add_slab(pages)) {
+            return NULL;
+        }
+        *slot = &pages->slabs->pages[--pages->spare];
+        **slot = *blank;
+        pages->count++;
     }
-    uint64_t *words = pages->slabs->pages[--pages->spare];
-    memset(words, 0xff, NODE_PAGE_SIZE * sizeof *words);
-    *pages_slot(pages, number) = (PageSlot){number, words};
-    pages->count++;
-    return words;
+    return *slot;
+}
+
+uint64_t *pages_add(Pages *pages, Node node) {
+    Page *middle = own(pages, &pages->top[node >> 3 * NODE_PAGE_SHIFT], &blank_middle);
+    Page *lower =
+        middle ? own(pages, &middle->below[(node >> 2 * NODE_PAGE_SHIFT) % NODE_PAGE_SIZE], &blank_lower) : NULL;
+    Page *page =
+        lower ? own(pages, &lower->below[(node >> NODE_PAGE_SHIFT) % NODE_PAGE_SIZE], &pages_blank_page) : NULL;
+    return page ? &page->words[node % NODE_PAGE_SIZE] : NULL;
 }

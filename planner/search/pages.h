@@ -1,4 +1,5 @@
-/* A word for each node that a search has touched, in pages found by hashing. Words never move. */
+/* A word for each node that a search has touched, in pages under two levels of tables. What is untouched points at
+ * shared blank tables and a blank page, so reading takes no branch. Words never move. */
 #pragma once
 
 #include "planner/search/space.h"
@@ -8,42 +9,44 @@
 /* What the word of an untouched node reads as. */
 #define PAGES_BLANK UINT64_MAX
 
-typedef struct {
-    uint32_t number;
-    uint64_t *words; /* NULL in a free slot */
-} PageSlot;
+typedef union Page Page;
+union Page {
+    uint64_t words[NODE_PAGE_SIZE];
+    Page *below[NODE_PAGE_SIZE];
+};
 
 typedef struct Slab Slab;
 
 typedef struct {
-    PageSlot *slots;
-    uint32_t slot_mask, hash_shift, count;
-    uint32_t spare; /* unused pages in the newest slab */
+    Page **top;
+    size_t count;
+    size_t spare; /* unused pages in the newest slab */
     Slab *slabs;
     size_t bytes;
 } Pages;
 
-bool pages_init(Pages *pages);
+/* Never written. */
+extern Page pages_blank_page;
+
+bool pages_init(Pages *pages, Node last_node);
 void pages_free(Pages *pages);
 
-/* Adds a blank page that is not there yet. NULL without memory. */
-uint64_t *pages_add(Pages *pages, uint32_t number);
+/* Gives an untouched node a page, and returns its word. NULL without memory. */
+uint64_t *pages_add(Pages *pages, Node node);
 
-static inline PageSlot *pages_slot(const Pages *pages, uint32_t number) {
-    uint32_t at = number * 0x9e3779b1U >> pages->hash_shift;
-    while (pages->slots[at].number != number && pages->slots[at].words) {
-        at = (at + 1) & pages->slot_mask;
-    }
-    return &pages->slots[at];
+static inline Page *pages_find(const Pages *pages, Node node) {
+    const Page *middle = pages->top[node >> 3 * NODE_PAGE_SHIFT];
+    const Page *lower = middle->below[(node >> 2 * NODE_PAGE_SHIFT) % NODE_PAGE_SIZE];
+    return lower->below[(node >> NODE_PAGE_SHIFT) % NODE_PAGE_SIZE];
 }
 
-/* The words of the node's page, or NULL. */
-static inline uint64_t *pages_find(const Pages *pages, Node node) {
-    return pages_slot(pages, node >> NODE_PAGE_SHIFT)->words;
+/* May be written only if it is not PAGES_BLANK. */
+static inline uint64_t *pages_word(const Pages *pages, Node node) {
+    return &pages_find(pages, node)->words[node % NODE_PAGE_SIZE];
 }
 
-/* The same, added if need be. NULL without memory. */
+/* The word for writing. NULL without memory. */
 static inline uint64_t *pages_touch(Pages *pages, Node node) {
-    uint64_t *words = pages_find(pages, node);
-    return words ? words : pages_add(pages, node >> NODE_PAGE_SHIFT);
+    Page *page = pages_find(pages, node);
+    return page == &pages_blank_page ? pages_add(pages, node) : &page->words[node % NODE_PAGE_SIZE];
 }

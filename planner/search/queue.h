@@ -1,68 +1,130 @@
-/* A search's priority queue: a 4-ary heap, inline because it is most of the expansion loop. */
+/* A search's priority queue, inline because it is much of the expansion loop.
+ *
+ * Only the entries that are due soon are kept in order, in a heap. The others are bare nodes in a ring of buckets, or
+ * in one list beyond the ring. Most of those are dead or have a new key by the time that their bucket is opened, and
+ * many are never reached, so ordering them would be wasted. */
 #pragma once
 
-#include "planner/array.h"
 #include "planner/search/space.h"
+
+#include <stddef.h>
 
 typedef struct {
     uint64_t rank; /* breaks ties; its low half is the node */
     Cost key;
 } QueueEntry;
 
+/* A list is the index of its first link, or 0. */
 typedef struct {
-    QueueEntry *entries;
-    size_t count, capacity;
+    Node node;
+    uint32_t next;
+} QueueLink;
+
+/* A bucket is about a tenth of COST_UNIT wide. */
+enum { QUEUE_BUCKET_SHIFT = 22, QUEUE_RING = 256, QUEUE_RING_WORDS = QUEUE_RING / 64 };
+
+/* Zero is empty. */
+typedef struct {
+    QueueEntry *heap; /* every entry of a bucket before `first_bucket` */
+    size_t heap_count, heap_capacity;
+    bool root_is_hole; /* a pop leaves it so, since the next push often belongs there */
+    QueueLink *links;
+    uint32_t link_count, links_used, link_capacity, free_links;
+    uint64_t first_bucket;
+    uint64_t beyond_bucket; /* no entry of `beyond` is in an earlier one */
+    uint32_t beyond;
+    uint64_t occupied[QUEUE_RING_WORDS];
+    uint32_t ring[QUEUE_RING];
 } Queue;
 
-enum { QUEUE_ARITY = 4 };
+bool queue_grow(Queue *queue, size_t more);
+void queue_free(Queue *queue);
+size_t queue_bytes(const Queue *queue);
+
+/* With the heap empty: takes out the first list, if it may hold a key at or below `limit`. Push its nodes again with
+ * their present keys, and those that are due go to the heap. */
+uint32_t queue_open_bucket(Queue *queue, Cost limit);
+
+/* Takes out every entry as one list. Needs room for as many more as the heap holds. */
+uint32_t queue_take_all(Queue *queue);
+
+/* Makes room for this many pushes. False without memory. */
+static inline bool queue_reserve(Queue *queue, size_t more) {
+    return (queue->heap_count + more <= queue->heap_capacity && queue->link_count + more < queue->link_capacity) ||
+           queue_grow(queue, more);
+}
+
+static inline void queue_list_add(Queue *queue, uint32_t *list, Node node) {
+    const uint32_t link = queue->free_links ? queue->free_links : ++queue->links_used;
+    queue->free_links = queue->free_links ? queue->links[link].next : 0;
+    queue->links[link] = (QueueLink){node, *list};
+    queue->link_count++;
+    *list = link;
+}
+
+static inline Node queue_list_take(Queue *queue, uint32_t *list) {
+    const uint32_t link = *list;
+    *list = queue->links[link].next;
+    queue->links[link].next = queue->free_links;
+    queue->free_links = link;
+    queue->link_count--;
+    return queue->links[link].node;
+}
 
 static inline bool queue_entry_before(QueueEntry a, QueueEntry b) {
     __extension__ typedef unsigned __int128 Wide;
     return ((Wide)a.key << 64U | a.rank) < ((Wide)b.key << 64U | b.rank);
 }
 
-/* Needs room for one more. */
-static inline void queue_push(Queue *queue, QueueEntry entry) {
-    QueueEntry *entries = queue->entries;
-    size_t hole = queue->count++;
-    while (hole > 0 && queue_entry_before(entry, entries[(hole - 1) / QUEUE_ARITY])) {
-        entries[hole] = entries[(hole - 1) / QUEUE_ARITY];
-        hole = (hole - 1) / QUEUE_ARITY;
+static inline void queue_sift_up(QueueEntry *heap, size_t hole, QueueEntry entry) {
+    while (hole > 0 && queue_entry_before(entry, heap[(hole - 1) / 2])) {
+        heap[hole] = heap[(hole - 1) / 2];
+        hole = (hole - 1) / 2;
     }
-    entries[hole] = entry;
+    heap[hole] = entry;
 }
 
-static inline void queue_sift_down(Queue *queue, size_t hole, QueueEntry entry) {
-    QueueEntry *entries = queue->entries;
-    const size_t count = queue->count;
-    for (size_t first = hole * QUEUE_ARITY + 1; first < count; first = hole * QUEUE_ARITY + 1) {
-        size_t least = first;
-        if (first + QUEUE_ARITY <= count) {
-            const size_t left = first + queue_entry_before(entries[first + 1], entries[first]);
-            const size_t right = first + 2 + queue_entry_before(entries[first + 3], entries[first + 2]);
-            least = left + (right - left) * queue_entry_before(entries[right], entries[left]);
-        } else {
-            for (size_t child = first + 1; child < count; child++) {
-                least = queue_entry_before(entries[child], entries[least]) ? child : least;
-            }
-        }
-        if (!queue_entry_before(entries[least], entry)) {
+static inline void queue_fill_root(Queue *queue, QueueEntry entry) {
+    QueueEntry *heap = queue->heap;
+    const size_t count = queue->heap_count;
+    size_t hole = 0;
+    for (size_t child = 1; child < count; child = 2 * hole + 1) {
+        child += child + 1 < count && queue_entry_before(heap[child + 1], heap[child]);
+        if (!queue_entry_before(heap[child], entry)) {
             break;
         }
-        entries[hole] = entries[least];
-        hole = least;
+        heap[hole] = heap[child];
+        hole = child;
     }
-    entries[hole] = entry;
+    heap[hole] = entry;
+    queue->root_is_hole = false;
 }
 
+static inline void queue_push(Queue *queue, QueueEntry entry) {
+    const uint64_t bucket = entry.key >> QUEUE_BUCKET_SHIFT;
+    if (bucket < queue->first_bucket) {
+        if (queue->root_is_hole) {
+            queue_fill_root(queue, entry);
+        } else {
+            queue_sift_up(queue->heap, queue->heap_count++, entry);
+        }
+    } else if (bucket - queue->first_bucket < QUEUE_RING) {
+        queue->occupied[bucket % QUEUE_RING / 64] |= UINT64_C(1) << bucket % 64;
+        queue_list_add(queue, &queue->ring[bucket % QUEUE_RING], (Node)entry.rank);
+    } else {
+        queue->beyond_bucket = queue->beyond && queue->beyond_bucket < bucket ? queue->beyond_bucket : bucket;
+        queue_list_add(queue, &queue->beyond, (Node)entry.rank);
+    }
+}
+
+/* Removes the heap's first entry. Push what follows from it, then call queue_settle before anything else. */
 static inline void queue_pop(Queue *queue) {
-    queue->count--;
-    queue_sift_down(queue, 0, queue->entries[queue->count]);
+    queue->root_is_hole = true;
 }
 
-/* Restores the order after entries were rewritten in place. */
-static inline void queue_reorder(Queue *queue) {
-    for (size_t i = (queue->count + QUEUE_ARITY - 2) / QUEUE_ARITY; i-- > 0;) {
-        queue_sift_down(queue, i, queue->entries[i]);
+static inline void queue_settle(Queue *queue) {
+    if (queue->root_is_hole) {
+        queue->heap_count--;
+        queue_fill_root(queue, queue->heap[queue->heap_count]);
     }
 }

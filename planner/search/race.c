@@ -1,7 +1,7 @@
 #include "planner/search/race.h"
 
 /* Work for each turn. The first turn is long enough for most repairs, which then never pay for the other lanes. */
-enum { FIRST_TURN = 384, KEPT_TURN = 512, SIDE_TURN = 32, PROOF_TURN = 512 };
+enum { FIRST_TURN = 384, KEPT_TURN = 1024, SIDE_TURN = 32, PROOF_TURN = 512 };
 
 static void drop(Race *race, RaceLane lane) {
     search_free(race->searches[lane]);

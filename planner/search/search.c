@@ -11,6 +11,7 @@
  * around it become underconsistent, and the search goes on. An obstacle that no cheapest way meets costs nothing. */
 #include "planner/search/search.h"
 
+#include "planner/array.h"
 #include "planner/search/pages.h"
 #include "planner/search/queue.h"
 
@@ -29,8 +30,11 @@ enum { MARK_BITS = 2, MARK_MASK = 3, MARK_HAS_G = 2 };
 #define TIE_FIRST_OPEN UINT32_C(0x80000000)
 enum { TIE_COARSENESS = 16 };
 
-/* Below this many entries, dropping dead ones is not worth a pass. */
-enum { SMALL_QUEUE = 256 };
+/* Dead entries are dropped when the queue has grown to this many times its live ones, and is not small. */
+enum { QUEUE_GROWTH = 3, SMALL_QUEUE = 256 };
+
+/* Steps straight on, and entries filed, for each unit of work. */
+enum { LIGHT_STEPS = 8 };
 
 typedef struct {
     Terminal *items;
@@ -42,7 +46,9 @@ struct Search {
     Queue queue; /* every inconsistent node has an entry at or below its key; entries of consistent nodes are dead */
     EdgeSide to_parents, to_children;
     Terminals roots, targets;
-    Cost key_offset; /* the paper's km */
+    Cost key_offset;   /* the paper's km */
+    size_t compact_at; /* 0 until the first question is over */
+    uint32_t filing;   /* what is left of the bucket that was last opened */
     bool planted;
     Node *doubts; /* unsupported nodes whose neighbours are still to be checked */
     size_t doubt_count, doubt_capacity;
@@ -53,12 +59,6 @@ struct Search {
     Edge *parents, *children; /* scratch */
     Edge scratch[];
 };
-
-/* The page of the node in hand, in which most of its neighbours lie too. */
-typedef struct {
-    Node node;
-    uint64_t *page;
-} Focus;
 
 static inline uint64_t word_of(Cost value, Mark mark) {
     return value << MARK_BITS | mark;
@@ -76,29 +76,8 @@ static inline Cost g_of(uint64_t word) {
     return word & MARK_HAS_G ? value_of(word) : COST_INFINITE;
 }
 
-static inline uint64_t *word_in(uint64_t *page, Node node) {
-    return &page[node % NODE_PAGE_SIZE];
-}
-
-static inline Focus focus_on(const Search *search, Node node) {
-    return (Focus){node, pages_find(&search->pages, node)};
-}
-
-static inline bool shares_page(Focus focus, Node node) {
-    return (focus.node ^ node) < NODE_PAGE_SIZE;
-}
-
-static inline uint64_t *page_near(const Search *search, Focus focus, Node node) {
-    return shares_page(focus, node) ? focus.page : pages_find(&search->pages, node);
-}
-
-static inline uint64_t read_near(const Search *search, Focus focus, Node node) {
-    uint64_t *page = page_near(search, focus, node);
-    return page ? *word_in(page, node) : PAGES_BLANK;
-}
-
 static inline uint64_t read_word(const Search *search, Node node) {
-    return read_near(search, focus_on(search, node), node);
+    return *pages_word(&search->pages, node);
 }
 
 static inline Cost heuristic(const Search *search, const Space *space, Node node) {
@@ -128,50 +107,46 @@ static inline void enqueue(Search *search, const Space *space, Node node, Cost v
 }
 
 /* Leaves one entry, with a fresh key, for each inconsistent node. */
-static void compact_queue(Search *search, const Space *space) {
+static bool compact_queue(Search *search, const Space *space) {
     Queue *queue = &search->queue;
-    size_t kept = 0;
-    for (size_t i = 0; i < queue->count; i++) {
-        const Node node = (Node)queue->entries[i].rank;
-        uint64_t *word = word_in(pages_find(&search->pages, node), node);
+    if (!queue_reserve(queue, queue->heap_count)) {
+        return false;
+    }
+    /* A node that is kept is marked consistent for now, which hides it from its duplicates. */
+    uint32_t by_mark[MARK_CONSISTENT] = {0};
+    for (uint32_t all = queue_take_all(queue); all || search->filing;) {
+        const Node node = queue_list_take(queue, all ? &all : &search->filing);
+        uint64_t *word = pages_word(&search->pages, node);
         if (mark_of(*word) != MARK_CONSISTENT) {
-            /* The entry holds the word for now, while the word hides the node from its duplicates. */
-            queue->entries[kept++] = (QueueEntry){.key = *word, .rank = node};
-            *word = PAGES_BLANK;
+            queue_list_add(queue, &by_mark[mark_of(*word)], node);
+            *word |= MARK_CONSISTENT;
         }
     }
-    queue->count = kept;
     search->key_offset = 0;
-    for (size_t i = 0; i < kept; i++) {
-        const Node node = (Node)queue->entries[i].rank;
-        const uint64_t word = queue->entries[i].key;
-        *word_in(pages_find(&search->pages, node), node) = word;
-        queue->entries[i] = entry_for(search, space, node, value_of(word), mark_of(word) == MARK_SUSPECT);
-    }
-    queue_reorder(queue);
-}
-
-static bool enlarge_queue(Search *search, const Space *space, size_t more) {
-    Queue *queue = &search->queue;
-    if (queue->count >= SMALL_QUEUE) {
-        compact_queue(search, space);
-    }
-    const size_t wanted = queue->count * 2 + more + 32;
-    if (wanted > queue->capacity) {
-        QueueEntry *entries = realloc(queue->entries, wanted * sizeof *entries);
-        if (!entries) {
-            return false;
+    for (Mark mark = MARK_OPEN; mark < MARK_CONSISTENT; mark++) {
+        while (by_mark[mark]) {
+            const Node node = queue_list_take(queue, &by_mark[mark]);
+            uint64_t *word = pages_word(&search->pages, node);
+            *word = word_of(value_of(*word), mark);
+            enqueue(search, space, node, value_of(*word), mark == MARK_SUSPECT);
         }
-        queue->entries = entries;
-        queue->capacity = wanted;
     }
     return true;
 }
 
-/* Makes room for one node and all its neighbours. */
+/* Makes room for one node and all its neighbours, or one round of filing. */
 static inline bool reserve(Search *search, const Space *space) {
-    const size_t more = space->max_degree + 1;
-    return search->queue.count + more <= search->queue.capacity || enlarge_queue(search, space, more);
+    return queue_reserve(&search->queue, space->max_degree + LIGHT_STEPS);
+}
+
+static inline void file_entries(Search *search, const Space *space) {
+    for (size_t i = 0; i < LIGHT_STEPS && search->filing; i++) {
+        const Node node = queue_list_take(&search->queue, &search->filing);
+        const uint64_t word = read_word(search, node);
+        if (mark_of(word) != MARK_CONSISTENT) {
+            enqueue(search, space, node, value_of(word), mark_of(word) != MARK_OPEN);
+        }
+    }
 }
 
 static Cost root_entry(const Search *search, Node node) {
@@ -184,53 +159,58 @@ static Cost root_entry(const Search *search, Node node) {
     return least;
 }
 
-static Cost compute_rhs(const Search *search, const Space *space, Focus focus) {
+static Cost compute_rhs(const Search *search, const Space *space, Node node) {
     const Edge *parents = search->parents;
-    const uint32_t count = space->edges(space, focus.node, search->to_parents, search->parents);
-    Cost least = root_entry(search, focus.node);
+    const uint32_t count = space->edges(space, node, search->to_parents, search->parents);
+    Cost least = root_entry(search, node);
     for (uint32_t i = 0; i < count; i++) {
-        least = cost_min(least, parents[i].cost + g_of(read_near(search, focus, parents[i].node)));
+        least = cost_min(least, parents[i].cost + g_of(read_word(search, parents[i].node)));
     }
     return least;
 }
 
-static inline bool offer(Search *search, const Space *space, uint64_t *page, Node node, Cost value) {
-    if (!page) {
-        return false;
-    }
-    uint64_t *word = word_in(page, node);
-    if (value < value_of(*word)) {
+static inline bool offer(Search *search, const Space *space, Node node, Cost value) {
+    uint64_t *word = pages_touch(&search->pages, node);
+    if (word && value < value_of(*word)) {
         *word = word_of(value, MARK_OPEN);
         enqueue(search, space, node, value, false);
     }
-    return true;
+    return word != NULL;
 }
 
-static inline bool lower_children(Search *search, const Space *space, Focus focus, Cost g) {
+/* Which neighbours gain is hard to predict, so they are picked out first, without a branch or a store. */
+static inline bool lower_children(Search *search, const Space *space, Node node, Cost g) {
     const Edge *children = search->children;
-    const uint32_t count = space->edges(space, focus.node, search->to_children, search->children);
-    for (uint32_t i = 0; i < count; i++) {
-        const Node child = children[i].node;
-        uint64_t *page = shares_page(focus, child) ? focus.page : pages_touch(&search->pages, child);
-        if (!offer(search, space, page, child, g + children[i].cost)) {
-            return false;
+    const uint32_t count = space->edges(space, node, search->to_children, search->children);
+    for (uint32_t first = 0; first < count; first += 32) {
+        uint32_t gaining = 0;
+        for (uint32_t i = count - first < 32 ? count : first + 32; i-- > first;) {
+            gaining = gaining * 2 + (g + children[i].cost < value_of(read_word(search, children[i].node)));
+        }
+        for (; gaining; gaining &= gaining - 1) {
+            const Edge *child = &children[first + (uint32_t)__builtin_ctz(gaining)];
+            if (!offer(search, space, child->node, g + child->cost)) {
+                return false;
+            }
         }
     }
     return true;
 }
 
-static void suspect_children(Search *search, const Space *space, Focus focus, Cost old_g) {
+static void suspect_children(Search *search, const Space *space, Node node, Cost old_g) {
     const Edge *children = search->children;
-    const uint32_t count = space->edges(space, focus.node, search->to_children, search->children);
+    const uint32_t count = space->edges(space, node, search->to_children, search->children);
     for (uint32_t i = 0; i < count; i++) {
-        const Node child = children[i].node;
-        uint64_t *page = page_near(search, focus, child);
+        uint64_t *word = pages_word(&search->pages, children[i].node);
         const Cost value = old_g + children[i].cost;
-        if (page && *word_in(page, child) == word_of(value, MARK_CONSISTENT)) {
-            *word_in(page, child) = word_of(value, MARK_SUSPECT);
-            enqueue(search, space, child, value, true);
-        } else if (page && *word_in(page, child) == word_of(value, MARK_OPEN)) {
-            *word_in(page, child) = word_of(value, MARK_OPEN_STALE);
+        if (value_of(*word) != value) {
+            continue;
+        }
+        if (mark_of(*word) == MARK_CONSISTENT) {
+            *word = word_of(value, MARK_SUSPECT);
+            enqueue(search, space, children[i].node, value, true);
+        } else if (mark_of(*word) == MARK_OPEN) {
+            *word = word_of(value, MARK_OPEN_STALE);
         }
     }
 }
@@ -242,50 +222,48 @@ static void observe(const Space *space, const SearchOptions *options, Node node,
 
 /* Handles the queue's first entry. */
 static inline bool expand(Search *search, const Space *space, const SearchOptions *options) {
-    const QueueEntry top = search->queue.entries[0];
-    const Focus focus = focus_on(search, (Node)top.rank);
-    uint64_t *word = word_in(focus.page, focus.node);
+    const QueueEntry top = search->queue.heap[0];
+    const Node node = (Node)top.rank;
+    uint64_t *word = pages_word(&search->pages, node);
     const Mark mark = mark_of(*word);
     const Cost value = value_of(*word);
-    if (mark == MARK_CONSISTENT) {
-        queue_pop(&search->queue);
-        return true;
-    }
-    const QueueEntry fresh = entry_for(search, space, focus.node, value,
-                                       mark == MARK_SUSPECT || (mark == MARK_OPEN_STALE && entry_is_suspect(top)));
-    if (top.key < fresh.key) {
-        queue_sift_down(&search->queue, 0, fresh);
-        return true;
-    }
     queue_pop(&search->queue);
-    const Cost rhs = mark == MARK_OPEN ? value : compute_rhs(search, space, focus);
+    if (mark == MARK_CONSISTENT) {
+        return true;
+    }
+    const QueueEntry fresh = entry_for(search, space, node, value, mark != MARK_OPEN);
+    if (top.key < fresh.key) {
+        queue_push(&search->queue, fresh);
+        return true;
+    }
+    const Cost rhs = mark == MARK_OPEN ? value : compute_rhs(search, space, node);
     if (options->observer) {
-        observe(space, options, focus.node, (SearchStep){.g = g_of(*word), .rhs = rhs, .key = fresh.key});
+        observe(space, options, node, (SearchStep){.g = g_of(*word), .rhs = rhs, .key = fresh.key});
     }
     if (rhs == value) {
         *word = word_of(value, MARK_CONSISTENT);
         search->expansions += mark != MARK_SUSPECT;
-        return mark == MARK_SUSPECT || lower_children(search, space, focus, value);
+        return mark == MARK_SUSPECT || lower_children(search, space, node, value);
     }
     *word = PAGES_BLANK;
     if (mark == MARK_SUSPECT) {
         search->expansions++;
-        suspect_children(search, space, focus, value);
+        suspect_children(search, space, node, value);
     }
-    return offer(search, space, focus.page, focus.node, rhs);
+    return offer(search, space, node, rhs);
 }
 
 /* Queues a node that no edge supports, ahead of the open nodes of its key. */
-static bool doubt(Search *search, const Space *space, Focus focus) {
+static bool doubt(Search *search, const Space *space, Node node) {
     Node *doubts = array_grow(search->doubts, search->doubt_count, &search->doubt_capacity, sizeof *doubts);
     if (!doubts) {
         return false;
     }
     search->doubts = doubts;
-    doubts[search->doubt_count++] = focus.node;
-    uint64_t *word = word_in(focus.page, focus.node);
+    doubts[search->doubt_count++] = node;
+    uint64_t *word = pages_word(&search->pages, node);
     *word = word_of(value_of(*word), *word & MARK_HAS_G ? MARK_SUSPECT : MARK_OPEN_STALE);
-    enqueue(search, space, focus.node, value_of(*word), true);
+    enqueue(search, space, node, value_of(*word), true);
     return true;
 }
 
@@ -294,8 +272,8 @@ static bool spread_doubt(Search *search, const Space *space) {
     const Node node = search->doubts[--search->doubt_count];
     const uint32_t count = space->edges(space, node, search->to_children, search->children);
     for (uint32_t i = 0; i < count; i++) {
-        const Focus near = focus_on(search, search->children[i].node);
-        const uint64_t word = read_near(search, near, near.node);
+        const Node near = search->children[i].node;
+        const uint64_t word = read_word(search, near);
         const bool trusted = word != PAGES_BLANK && (mark_of(word) == MARK_CONSISTENT || mark_of(word) == MARK_OPEN);
         if (trusted && compute_rhs(search, space, near) > value_of(word) && !doubt(search, space, near)) {
             return false;
@@ -313,45 +291,42 @@ static bool add_leg(Search *search, Edge edge) {
     return legs != NULL;
 }
 
-static inline bool supports(const Search *search, Focus focus, Cost value, Edge edge) {
-    return edge.cost + g_of(read_near(search, focus, edge.node)) == value;
+static inline bool supports(const Search *search, Cost value, Edge edge) {
+    return edge.cost + g_of(read_word(search, edge.node)) == value;
 }
 
-/* An edge that accounts for the node's value: straight on if possible. */
-static const Edge *find_support(const Search *search, const Space *space, Focus focus, Cost value, uint32_t heading) {
-    const Edge *parents = search->parents;
-    const uint32_t count = space->edges(space, focus.node, search->to_parents, search->parents);
-    for (uint32_t i = 0; i < count; i++) {
-        if (parents[i].heading == heading && supports(search, focus, value, parents[i])) {
-            return &parents[i];
-        }
+/* Lengthens the leg while the nodes' values allow, up to a point. False if it must end where it is now. */
+static bool walk_straight(const Search *search, const Space *space, Edge *leg) {
+    Edge ahead[LIGHT_STEPS];
+    const uint32_t count = space->straight_on(space, *leg, search->to_parents, ahead, LIGHT_STEPS);
+    Cost value = value_of(read_word(search, leg->node));
+    uint32_t taken = 0;
+    for (; taken < count && supports(search, value, ahead[taken]); taken++) {
+        value -= ahead[taken].cost;
+        *leg = (Edge){ahead[taken].node, leg->heading, leg->cost + ahead[taken].cost};
     }
-    for (uint32_t i = 0; i < count; i++) {
-        if (supports(search, focus, value, parents[i])) {
-            return &parents[i];
-        }
-    }
-    return NULL;
+    return taken == LIGHT_STEPS;
 }
 
-/* Takes one step from the end of the legs towards a root. */
+/* Goes on from the end of the legs towards a root: straight on if possible, since vehicles slow down for turns. */
 static SearchResult walk(Search *search, const Space *space) {
     Edge *last = &search->legs[search->leg_count - 1];
-    const Focus focus = focus_on(search, last->node);
-    const Cost value = value_of(*word_in(focus.page, focus.node));
-    if (value == root_entry(search, focus.node)) {
-        return SEARCH_FOUND;
-    }
-    const Edge *edge = find_support(search, space, focus, value, last->heading);
-    if (!edge) {
-        search->leg_count = 0;
-        return doubt(search, space, focus) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
-    }
-    if (edge->heading == last->heading) {
-        *last = (Edge){edge->node, edge->heading, last->cost + edge->cost};
+    if (search->leg_count > 1 && walk_straight(search, space, last)) {
         return SEARCH_PAUSED;
     }
-    return add_leg(search, *edge) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
+    const Node node = last->node;
+    const Cost value = value_of(read_word(search, node));
+    if (value == root_entry(search, node)) {
+        return SEARCH_FOUND;
+    }
+    const uint32_t count = space->edges(space, node, search->to_parents, search->parents);
+    for (uint32_t i = 0; i < count; i++) {
+        if (supports(search, value, search->parents[i])) {
+            return add_leg(search, search->parents[i]) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
+        }
+    }
+    search->leg_count = 0;
+    return doubt(search, space, node) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
 }
 
 static inline const Terminal *best_target(const Search *search, Cost *bound) {
@@ -379,11 +354,20 @@ static inline SearchResult advance(Search *search, const Space *space, const Sea
     }
     Cost bound = options->ceiling;
     const Terminal *target = best_target(search, &bound);
-    if (search->queue.count) {
-        const QueueEntry top = search->queue.entries[0];
-        const Cost limit = bound + search->key_offset;
+    const Cost limit = bound + search->key_offset;
+    if (!search->filing && !search->queue.heap_count) {
+        search->filing = queue_open_bucket(&search->queue, limit);
+    }
+    if (search->filing) {
+        file_entries(search, space);
+        return SEARCH_PAUSED;
+    }
+    if (search->queue.heap_count) {
+        const QueueEntry top = search->queue.heap[0];
         if (top.key < limit || (top.key == limit && target && entry_is_suspect(top))) {
-            return expand(search, space, options) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
+            const bool expanded = expand(search, space, options);
+            queue_settle(&search->queue);
+            return expanded ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
         }
     }
     if (!target) {
@@ -404,9 +388,8 @@ SearchResult search_run(Search *search, const Space *space, const SearchOptions 
 }
 
 bool search_lower(Search *search, const Space *space, Node node) {
-    const Focus focus = focus_on(search, node);
-    const Cost g = g_of(read_near(search, focus, node));
-    return g == COST_INFINITE || (reserve(search, space) && lower_children(search, space, focus, g));
+    const Cost g = g_of(read_word(search, node));
+    return g == COST_INFINITE || (reserve(search, space) && lower_children(search, space, node, g));
 }
 
 static bool terminals_set(Terminals *terminals, const Terminal *items, size_t count) {
@@ -421,12 +404,23 @@ static bool terminals_set(Terminals *terminals, const Terminal *items, size_t co
 static bool plant_roots(Search *search, const Space *space) {
     for (size_t i = 0; i < search->roots.count; i++) {
         const Terminal root = search->roots.items[i];
-        if (!reserve(search, space) ||
-            !offer(search, space, pages_touch(&search->pages, root.node), root.node, root.entry)) {
+        if (!reserve(search, space) || !offer(search, space, root.node, root.entry)) {
             return false;
         }
     }
     search->planted = true;
+    return true;
+}
+
+static bool keep_queue_small(Search *search, const Space *space) {
+    const Queue *queue = &search->queue;
+    const bool overgrown = search->compact_at && queue->link_count + queue->heap_count > search->compact_at;
+    if ((overgrown || search->key_offset > COST_INFINITE / 2) && !compact_queue(search, space)) {
+        return false;
+    }
+    if (overgrown || !search->compact_at) {
+        search->compact_at = (queue->link_count + queue->heap_count) * QUEUE_GROWTH + SMALL_QUEUE;
+    }
     return true;
 }
 
@@ -444,10 +438,7 @@ bool search_aim(Search *search, const Space *space, const Terminal *targets, siz
     }
     search->key_offset += largest_fall;
     search->leg_count = 0;
-    if (search->key_offset > COST_INFINITE / 2) {
-        compact_queue(search, space);
-    }
-    return search->planted || plant_roots(search, space);
+    return search->planted ? keep_queue_small(search, space) : plant_roots(search, space);
 }
 
 Search *search_new(const Space *space, SearchDirection direction, const Terminal *roots, size_t root_count) {
@@ -458,8 +449,8 @@ Search *search_new(const Space *space, SearchDirection direction, const Terminal
     search->to_parents = direction == SEARCH_BACKWARD ? EDGES_OUT : EDGES_IN;
     search->to_children = direction == SEARCH_BACKWARD ? EDGES_IN : EDGES_OUT;
     search->parents = search->scratch;
-    search->children = search->scratch + space->max_degree;
-    if (!pages_init(&search->pages) || !terminals_set(&search->roots, roots, root_count)) {
+    search->children = search->parents + space->max_degree;
+    if (!pages_init(&search->pages, space->last_node) || !terminals_set(&search->roots, roots, root_count)) {
         search_free(search);
         return NULL;
     }
@@ -469,7 +460,7 @@ Search *search_new(const Space *space, SearchDirection direction, const Terminal
 void search_free(Search *search) {
     if (search) {
         pages_free(&search->pages);
-        free(search->queue.entries);
+        queue_free(&search->queue);
         free(search->roots.items);
         free(search->targets.items);
         free(search->doubts);
@@ -492,7 +483,7 @@ bool search_has_reached(const Search *search, Node node) {
 }
 
 bool search_has_page(const Search *search, Node node) {
-    return pages_find(&search->pages, node) != NULL;
+    return pages_find(&search->pages, node) != &pages_blank_page;
 }
 
 uint64_t search_expansions(const Search *search) {
@@ -500,6 +491,6 @@ uint64_t search_expansions(const Search *search) {
 }
 
 size_t search_bytes(const Search *search) {
-    return sizeof *search + search->pages.bytes + search->queue.capacity * sizeof(QueueEntry) +
-           search->doubt_capacity * sizeof(Node) + search->leg_capacity * sizeof(Edge);
+    return sizeof *search + search->pages.bytes + queue_bytes(&search->queue) + search->doubt_capacity * sizeof(Node) +
+           search->leg_capacity * sizeof(Edge);
 }

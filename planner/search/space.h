@@ -3,7 +3,7 @@
 
 #include "planner/map/cost.h"
 
-/* Private to a space. Nodes that lie close together should share all but their low NODE_PAGE_SHIFT bits. */
+/* Private to a space. Nodes that lie close together should share their high bits: a search keeps them in pages. */
 typedef uint32_t Node;
 enum { NODE_PAGE_SHIFT = 6, NODE_PAGE_SIZE = 1 << NODE_PAGE_SHIFT };
 
@@ -17,9 +17,13 @@ typedef enum { EDGES_OUT, EDGES_IN } EdgeSide;
 
 typedef struct Space Space;
 struct Space {
+    Node last_node;
     uint32_t max_degree;
     /* Fills `edges` and returns their number. */
     uint32_t (*edges)(const Space *space, Node node, EdgeSide side, Edge *edges);
+    /* Follows edges of one heading on from `arrival`, at most `most` of them. Fills `edges` and returns their number.
+     */
+    uint32_t (*straight_on)(const Space *space, Edge arrival, EdgeSide side, Edge *edges, uint32_t most);
     /* Never above the true cost, never changed by a delta, and obeys the triangle inequality. */
     Cost (*estimate)(const Space *space, Node from, Node to);
     Cell (*place)(const Space *space, Node node);

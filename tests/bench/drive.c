@@ -121,9 +121,14 @@ static void check(const Driver *driver) {
     FRESH_A_STAR.close(referee);
 }
 
-static void drive(Driver *driver, Dice dice, bool anywhere) {
-    driver->position = floor_random_open(&driver->floor, &dice);
-    driver->goal = floor_random_open(&driver->floor, &dice);
+static void drive(Driver *driver, const Match *match, size_t trip, bool anywhere) {
+    Dice dice = {match->seed * 1000003 + trip};
+    const Scenario *scenario =
+        match->scenarios
+            ? &match->scenarios[(trip * match->scenario_count / match->trips + match->seed) % match->scenario_count]
+            : NULL;
+    driver->position = scenario ? scenario->start : floor_random_open(&driver->floor, &dice);
+    driver->goal = scenario ? scenario->goal : floor_random_open(&driver->floor, &dice);
     const double start_us = now_us();
     driver->point_count =
         driver->contender->first_plan(driver->planner, driver->position, driver->goal, driver->points);
@@ -174,9 +179,9 @@ static void run_match(const Floor *floor, const Match *match, bool anywhere) {
                               .points = must_allocate(cells, sizeof(Cell)),
                               .known_points = must_allocate(cells, sizeof(Cell))};
     }
-    for (size_t trip = 0; trip < (anywhere ? match->trips / 4 + 1 : match->trips); trip++) {
+    for (size_t trip = 0; trip < match->trips; trip += anywhere ? 4 : 1) {
         for (size_t i = 0; i < match->contender_count; i++) {
-            drive(&drivers[i], (Dice){match->seed * 1000003 + trip}, anywhere);
+            drive(&drivers[i], match, trip, anywhere);
         }
     }
     print_results(drivers, match->contender_count, anywhere);

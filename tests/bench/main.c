@@ -10,7 +10,7 @@ enum { MOST_CONTENDERS = 8 };
 
 static const char USAGE[] =
     "Usage: bench [--only drive|fleet|claims] [--trips N] [--seed N] [--peer LIBRARY]... [MAP]...\n"
-    "Each MAP is a Moving AI file. With none, it makes a warehouse.\n";
+    "Each MAP is a Moving AI file, driven by its .scen file if it has one. With none, it makes a warehouse.\n";
 
 static const Contender *load_peer(const char *path) {
     void *library = dlopen(path, RTLD_NOW);
@@ -62,7 +62,9 @@ int main(int argc, char **argv) {
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (int i = optind; i < argc; i++) {
+        match.scenarios = scenarios_read(argv[i], &match.scenario_count);
         bench_map(basename(argv[i]), floor_read_moving_ai(argv[i]), &match, only);
+        free(match.scenarios);
     }
     if (optind == argc && (!only || !chosen(only, "claims"))) {
         bench_map("A generated warehouse", floor_warehouse(20, 40, 2), &match, only);

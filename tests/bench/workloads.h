@@ -2,12 +2,15 @@
 #pragma once
 
 #include "tests/bench/contender.h"
+#include "tests/support/scenario.h"
 
 typedef struct {
     const Contender *const *contenders; /* fleetpath first */
     size_t contender_count;
     size_t trips;
     uint64_t seed;
+    Scenario *scenarios; /* trips are taken evenly from these, or at random if there are none */
+    size_t scenario_count;
 } Match;
 
 /* First plan, drive and trip. */
