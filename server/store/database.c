@@ -18,21 +18,23 @@
 #define AS_TEXT(number) QUOTED(number)
 
 /* docs/operations.md describes it. A change here needs a new STORE_FORMAT and a migration. */
+// clang-format off
 static const char SCHEMA[] =
-    "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
-    "PRAGMA application_id = " AS_TEXT(
-        APPLICATION_ID) "; PRAGMA user_version = 1;"
-                        "CREATE TABLE clock (microseconds INTEGER NOT NULL, is_backup INTEGER NOT NULL);"
-                        "INSERT INTO clock VALUES (0, 0);"
-                        "CREATE TABLE maps (id TEXT PRIMARY KEY, version INTEGER NOT NULL, width INTEGER NOT NULL,"
-                        " height INTEGER NOT NULL, grid INTEGER NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;"
-                        "CREATE TABLE tiles (grid INTEGER, layer INTEGER, y INTEGER, x INTEGER, cells BLOB NOT NULL,"
-                        " PRIMARY KEY (grid, layer, y, x)) WITHOUT ROWID;"
-                        "CREATE TABLE sessions (map TEXT, id TEXT, x INTEGER NOT NULL, y INTEGER NOT NULL, goal_x "
-                        "INTEGER, goal_y INTEGER,"
-                        " moves INTEGER NOT NULL, seq INTEGER, checksum INTEGER NOT NULL, PRIMARY KEY (map, id)) "
-                        "WITHOUT ROWID;"
-                        "CREATE TABLE retired (bucket INTEGER PRIMARY KEY, version INTEGER NOT NULL);";
+    "PRAGMA journal_mode = OFF;"
+    "PRAGMA synchronous = OFF;"
+    "PRAGMA application_id = " AS_TEXT(APPLICATION_ID) ";"
+    "PRAGMA user_version = " AS_TEXT(STORE_FORMAT) ";"
+    "CREATE TABLE clock (microseconds INTEGER NOT NULL, is_backup INTEGER NOT NULL);"
+    "INSERT INTO clock VALUES (0, 0);"
+    "CREATE TABLE maps (id TEXT PRIMARY KEY, version INTEGER NOT NULL, width INTEGER NOT NULL,"
+    " height INTEGER NOT NULL, grid INTEGER NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE TABLE tiles (grid INTEGER, layer INTEGER, y INTEGER, x INTEGER, cells BLOB NOT NULL,"
+    " PRIMARY KEY (grid, layer, y, x)) WITHOUT ROWID;"
+    "CREATE TABLE sessions (map TEXT, id TEXT, x INTEGER NOT NULL, y INTEGER NOT NULL,"
+    " goal_x INTEGER, goal_y INTEGER, moves INTEGER NOT NULL, seq INTEGER, checksum INTEGER NOT NULL,"
+    " PRIMARY KEY (map, id)) WITHOUT ROWID;"
+    "CREATE TABLE retired (bucket INTEGER PRIMARY KEY, version INTEGER NOT NULL);";
+// clang-format on
 
 static const char *const STATEMENTS[SQL_COUNT] = {
     [SQL_BEGIN] = "BEGIN IMMEDIATE",

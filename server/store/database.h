@@ -5,7 +5,7 @@
 
 #include <sqlite3.h>
 
-enum { STORE_FORMAT = 1 };
+#define STORE_FORMAT 1
 
 typedef enum {
     SQL_BEGIN,
