@@ -24,6 +24,7 @@ typedef struct {
     SearchPool *memory;
     EventLog *stirred; /* those whose sleeping streams may have something to send */
     size_t stream_count;
+    size_t snapshot_bytes; /* of the routes that streams have yet to send */
 } EventHub;
 
 typedef enum {

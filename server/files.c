@@ -59,7 +59,11 @@ bool file_publish(const char *draft, const char *path) {
 static bool write_new(const char *path, const void *bytes, size_t size) {
     unlink(path);
     const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    return close_keeping_errno(file, file >= 0 && write(file, bytes, size) == (ssize_t)size);
+    if (file < 0) {
+        return false;
+    }
+    errno = ENOSPC; /* a short write names no cause */
+    return close_keeping_errno(file, write(file, bytes, size) == (ssize_t)size);
 }
 
 bool file_create_draft(const char *path) {

@@ -6,6 +6,9 @@
 
 enum { BATCH_BYTES = 16384 };
 
+/* Once unsent snapshots hold this part of the memory budget, a reader that needs another is ended, to try again. */
+enum { SNAPSHOT_SHARE = 4 };
+
 typedef enum { STREAM_FOLLOWING, STREAM_AWAITING_ROUTES, STREAM_SENDING_ROUTES } StreamPhase;
 
 struct Stream {
@@ -17,9 +20,10 @@ struct Stream {
     bool ended, closed;
     Buffer out;
     size_t out_sent;
-    Effects routes;
-    size_t routes_sent;
-    uint64_t routes_commit;
+    Effects reading;
+    Batch routes; /* taken from the effects, so that a slow reader keeps no map or site alive */
+    size_t routes_sent, routes_bytes;
+    uint64_t routes_version, routes_commit;
     StreamWake *wake; /* set while it sleeps */
     void *context;
     Stream *prev, *next;
@@ -41,13 +45,17 @@ Stream *stream_open(EventLog *log, RouteStyle style, const char *last_event_id) 
     return stream;
 }
 
-static size_t routes_bytes(const Stream *stream) {
-    return stream->routes.site ? stream->routes.batch.count * sizeof(Task) : 0;
+static void set_routes_bytes(Stream *stream, size_t bytes) {
+    EventHub *hub = stream->log->hub;
+    search_pool_adjust(hub->memory, stream->routes_bytes, bytes);
+    hub->snapshot_bytes += bytes - stream->routes_bytes;
+    stream->routes_bytes = bytes;
 }
 
 static void free_routes(Stream *stream) {
-    search_pool_adjust(stream->log->hub->memory, routes_bytes(stream), 0);
-    effects_free(&stream->routes);
+    set_routes_bytes(stream, 0);
+    batch_free(&stream->routes);
+    stream->routes = (Batch){0};
 }
 
 static void stream_free(Stream *stream) {
@@ -67,12 +75,16 @@ void stream_close(Stream *stream) {
 }
 
 static void take_routes(Effects *effects) {
-    Stream *stream = CONTAINER_OF(effects, Stream, routes);
+    Stream *stream = CONTAINER_OF(effects, Stream, reading);
     EventLog *log = stream->log;
     stream->phase = STREAM_SENDING_ROUTES;
     stream->routes_sent = 0;
     stream->ended |= effects->status != STATUS_OK || log->state != EVENT_LOG_LIVE;
     stream->routes_commit = log->record ? log->record->last_commit : 0;
+    stream->routes_version = effects->version;
+    stream->routes = effects->batch;
+    effects->batch = (Batch){0};
+    effects_free(effects);
     if (stream->closed) {
         stream_free(stream);
     } else {
@@ -84,7 +96,8 @@ static void take_routes(Effects *effects) {
 static void start_over(Stream *stream) {
     static const Command READ_ROUTES = {.kind = COMMAND_READ_ROUTES};
     const EventLog *log = stream->log;
-    if (log->state != EVENT_LOG_LIVE || !*log->site) {
+    const bool has_room = log->hub->snapshot_bytes < log->hub->memory->limit_bytes / SNAPSHOT_SHARE;
+    if (log->state != EVENT_LOG_LIVE || !*log->site || !has_room) {
         stream->ended = true;
         return;
     }
@@ -94,19 +107,19 @@ static void start_over(Stream *stream) {
     stream->had_place = true;
     stream->next_id = log->next_id;
     stream->phase = STREAM_AWAITING_ROUTES;
-    site_apply(*log->site, &READ_ROUTES, &stream->routes, take_routes);
-    search_pool_adjust(log->hub->memory, 0, routes_bytes(stream));
+    site_apply(*log->site, &READ_ROUTES, &stream->reading, take_routes);
+    set_routes_bytes(stream, stream->reading.batch.count * sizeof(Task));
 }
 
 static void send_next_route(Stream *stream) {
-    const Batch *batch = &stream->routes.batch;
+    const Batch *batch = &stream->routes;
     if (stream->routes_sent < batch->count) {
         event_write_route(&stream->out, 0, EVENT_ROUTE, &batch->tasks[stream->routes_sent++].answer.route,
                           stream->style);
         return;
     }
     Buffer data = {0};
-    event_write_map_data(&data, stream->routes.version, NULL);
+    event_write_map_data(&data, stream->routes_version, NULL);
     stream->ended |= data.failed;
     if (!data.failed) {
         event_write(&stream->out, stream->next_id - 1, EVENT_MAP, (Text){data.data, data.size});

@@ -35,10 +35,8 @@ static bool put_record(Database *database, Record *record) {
         record->stored = writes->upload;
         record->stored.grid = writes->upload.grid ? grid_retain(writes->upload.grid) : NULL;
     }
-    if (writes->retired_version &&
-        !(rows_delete_map(database, &record->id) &&
-          database_run(database, database_bind(database, SQL_RETIRE, "ii", (int64_t)retired_bucket(&record->id),
-                                               (int64_t)writes->retired_version)))) {
+    if (writes->retired_version && !(rows_delete_map(database, &record->id) &&
+                                     rows_retire(database, retired_bucket(&record->id), writes->retired_version))) {
         return false;
     }
     return (!writes->grid || put_grid(database, record)) && put_sessions(database, &record->id, writes->routine) &&
@@ -50,7 +48,7 @@ static bool delete_unused(Database *database, Commit *commit) {
                                               (int64_t)DELETED_TILES))) {
         return false;
     }
-    commit->unused_grid = sqlite3_changes(database->connection) < DELETED_TILES ? 0 : commit->unused_grid;
+    commit->unused_is_gone = sqlite3_changes(database->connection) < DELETED_TILES;
     return true;
 }
 

@@ -31,7 +31,7 @@ typedef struct Record Record;
 struct Record {
     Id id;
     bool failed; /* what is in memory may not be on disk */
-    bool listed, is_sent;
+    bool listed, is_sent, reload_is_reported;
     MapWrites gathered;
     uint64_t map_commit, last_commit; /* the commits that hold its last change of the map, and its last vital write */
     MapWrites sent;
@@ -56,7 +56,8 @@ typedef struct {
     Record *records;
     Staging *stagings;
     uint64_t clock_us;   /* 0 leaves the stored clock */
-    int64_t unused_grid; /* some of its tiles go, unless a map uses them; set to 0 when that is done */
+    int64_t unused_grid; /* some of its tiles go, unless a map uses them */
+    bool unused_is_gone; /* none is left to delete, if the commit succeeded */
     bool succeeded;
 } Commit;
 

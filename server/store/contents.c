@@ -68,6 +68,11 @@ static bool take_map(Loader *loader, sqlite3_stmt *row) {
            (map->stored.grid || database_fail(loader->database, "it is damaged: map %s cannot be found", id.text));
 }
 
+static bool take_orphan(Loader *loader, sqlite3_stmt *row) {
+    (void)row;
+    return database_fail(loader->database, "it is damaged: a session's map is missing");
+}
+
 static bool for_each_row(Loader *loader, Sql sql, bool (*take)(Loader *loader, sqlite3_stmt *row)) {
     sqlite3_stmt *rows = database_bind(loader->database, sql, "");
     Step step = database_step(loader->database, rows);
@@ -77,17 +82,28 @@ static bool for_each_row(Loader *loader, Sql sql, bool (*take)(Loader *loader, s
     return step == STEP_DONE;
 }
 
-/* Clients may hold versions from after the backup was taken, which must not come to mean other maps. */
-static bool begin_run(const Loader *loader) {
-    Database *database = loader->database;
-    Contents *contents = loader->contents;
-    bool sound = database_accept(database) && database_run(database, database_bind(database, SQL_BEGIN, ""));
-    for (size_t i = 0; sound && loader->is_backup && i < contents->map_count; i++) {
+/* Clients may hold versions from after the backup was taken, which must not come to mean other maps. That goes for
+ * ids that the backup does not know, too. */
+static bool raise_versions(Database *database, Contents *contents) {
+    bool sound = true;
+    for (uint32_t bucket = 0; sound && bucket < RETIRED_BUCKETS; bucket++) {
+        contents->retired[bucket] = contents->clock_us;
+        sound = rows_retire(database, bucket, contents->clock_us);
+    }
+    for (size_t i = 0; sound && i < contents->map_count; i++) {
         LoadedMap *map = &contents->maps[i];
         map->version = contents->clock_us;
         sound = rows_put_map(database, &map->id, map->version, &map->stored);
     }
-    return sound && database_run(database, database_bind(database, SQL_SET_CLOCK, "i", (int64_t)contents->clock_us)) &&
+    return sound;
+}
+
+static bool begin_run(const Loader *loader) {
+    Database *database = loader->database;
+    Contents *contents = loader->contents;
+    return database_accept(database) && database_run(database, database_bind(database, SQL_BEGIN, "")) &&
+           (!loader->is_backup || raise_versions(database, contents)) &&
+           database_run(database, database_bind(database, SQL_SET_CLOCK, "i", (int64_t)contents->clock_us)) &&
            database_run(database, database_bind(database, SQL_COMMIT, ""));
 }
 
@@ -97,7 +113,8 @@ bool contents_load(Database *database, Contents *contents) {
                        (contents->clock_us || database_fail(database, "it is damaged: its clock is missing")) &&
                        for_each_row(&loader, SQL_GET_RETIRED, take_retired) &&
                        for_each_row(&loader, SQL_GET_GRID_IDS, take_grid_id) &&
-                       for_each_row(&loader, SQL_GET_MAP_IDS, take_map) && begin_run(&loader);
+                       for_each_row(&loader, SQL_GET_MAP_IDS, take_map) &&
+                       for_each_row(&loader, SQL_GET_ORPHANS, take_orphan) && begin_run(&loader);
     if (!sound) {
         database_log_refusal(database);
     } else if (loader.is_backup) {

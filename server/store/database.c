@@ -57,6 +57,7 @@ static const char *const STATEMENTS[SQL_COUNT] = {
     [SQL_GET_MAP] = "SELECT version, width, height, grid, checksum FROM maps WHERE id = ?",
     [SQL_GET_TILES] = "SELECT layer, y, x, cells FROM tiles WHERE grid = ?",
     [SQL_GET_SESSIONS] = "SELECT id, x, y, goal_x, goal_y, moves, seq, checksum FROM sessions WHERE map = ?",
+    [SQL_GET_ORPHANS] = "SELECT id FROM sessions WHERE map NOT IN (SELECT id FROM maps)",
     [SQL_GET_GRID_IDS] =
         "SELECT grid, grid IN (SELECT grid FROM maps) FROM (SELECT grid FROM tiles UNION SELECT grid FROM maps)",
 };

@@ -26,6 +26,7 @@ typedef enum {
     SQL_GET_MAP,
     SQL_GET_TILES,
     SQL_GET_SESSIONS,
+    SQL_GET_ORPHANS,
     SQL_GET_GRID_IDS,
     SQL_COUNT,
 } Sql;

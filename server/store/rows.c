@@ -77,6 +77,10 @@ bool rows_delete_map(Database *database, const Id *map) {
            database_run(database, database_bind(database, SQL_DELETE_SESSIONS, "t", map->text));
 }
 
+bool rows_retire(Database *database, uint32_t bucket, uint64_t version) {
+    return database_run(database, database_bind(database, SQL_RETIRE, "ii", (int64_t)bucket, (int64_t)version));
+}
+
 bool rows_put_session(Database *database, const Id *map, const Id *session, const Trip *trip) {
     if (!trip) {
         return database_run(database, database_bind(database, SQL_DELETE_SESSION, "tt", map->text, session->text));

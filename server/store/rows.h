@@ -29,6 +29,9 @@ bool rows_put_map(Database *database, const Id *map, uint64_t version, const Sto
 /* With its sessions. Its tiles stay. */
 bool rows_delete_map(Database *database, const Id *map);
 
+/* Maps that are created in this bucket from now on begin above `version`. */
+bool rows_retire(Database *database, uint32_t bucket, uint64_t version);
+
 /* Deletes the session if `trip` is NULL. */
 bool rows_put_session(Database *database, const Id *map, const Id *session, const Trip *trip);
 

@@ -230,6 +230,19 @@ static void write_commits(void *context) {
     }
 }
 
+static bool reload_record(const Store *store, Record *record, LoadedMap *loaded) {
+    if (record->reloaded && store->listener.reloaded(store->listener.context, record, loaded)) {
+        return true;
+    }
+    if (!record->reload_is_reported) {
+        record->reload_is_reported = true;
+        log_write(LOG_ERROR, NULL, "cannot read map %s back from %s: %s; it answers 503 until that can be done",
+                  record->id.text, store->database.path.text,
+                  record->reloaded ? "it does not fit in memory_mb or max_sessions" : store->database.error);
+    }
+    return false;
+}
+
 static void receive_record(Store *store, Record *record, bool succeeded) {
     const StoreListener *listener = &store->listener;
     const bool reloading = record->sent.reload;
@@ -238,7 +251,7 @@ static void receive_record(Store *store, Record *record, bool succeeded) {
     record->is_sent = false;
     map_writes_free(&record->sent);
     if (reloading) {
-        if (!succeeded || !record->reloaded || !listener->reloaded(listener->context, record, &loaded)) {
+        if (!succeeded || !reload_record(store, record, &loaded)) {
             list_record(store, record);
         }
     } else if (!succeeded) {
@@ -268,7 +281,7 @@ static void note_outcome(Store *store, const Commit *commit) {
     }
     store->failing = !commit->succeeded;
     store->clock_written_us = commit->succeeded && commit->clock_us ? commit->clock_us : store->clock_written_us;
-    if (commit->unused_grid) {
+    if (commit->unused_grid && !(commit->succeeded && commit->unused_is_gone)) {
         grid_ids_add(&store->contents.unused, commit->unused_grid);
     }
     store->wanted |= store->contents.unused.count > 0 && commit->succeeded;
@@ -358,6 +371,7 @@ void record_adopt(Record *record, LoadedMap *map) {
     grid_release(record->stored.grid);
     record->stored = map->stored;
     record->failed = false;
+    record->reload_is_reported = false;
     record->map_commit = 0;
     record->last_commit = 0;
     map->stored = (StoredGrid){0};
