@@ -39,6 +39,10 @@ static bool read_variables(Settings *settings, SettingError *error) {
     return true;
 }
 
+static bool is_flag(const char *argument) {
+    return strncmp(argument, "--", 2) == 0;
+}
+
 static LoadResult read_flags(Settings *settings, int argc, char *const *argv, SettingError *error) {
     for (int i = 1; i < argc; i++) {
         const char *argument = argv[i];
@@ -48,11 +52,17 @@ static LoadResult read_flags(Settings *settings, int argc, char *const *argv, Se
         if (strcmp(argument, "--version") == 0) {
             return LOAD_VERSION;
         }
+        if (argument[0] != '-') {
+            /* Not quoted, since it may be a token that lost its flag. */
+            snprintf(error->text, sizeof error->text, "argument %d is neither a flag nor a flag's value; see --help",
+                     i);
+            return LOAD_FAILED;
+        }
         const size_t length = strcspn(argument, "=");
         Name flag;
         snprintf(flag.text, sizeof flag.text, "%.*s", (int)length, argument);
-        const Setting *setting = strncmp(flag.text, "--", 2) == 0 ? setting_find(flag.text + 2) : NULL;
-        if (!setting || (!argument[length] && i + 1 == argc)) {
+        const Setting *setting = is_flag(flag.text) ? setting_find(flag.text + 2) : NULL;
+        if (!setting || (!argument[length] && (i + 1 == argc || is_flag(argv[i + 1])))) {
             snprintf(error->text, sizeof error->text, "%s %s; see --help", flag.text,
                      setting ? "needs a value" : "is not a flag");
             return LOAD_FAILED;
@@ -67,18 +77,24 @@ static LoadResult read_flags(Settings *settings, int argc, char *const *argv, Se
 
 typedef struct {
     Settings *settings;
-    SettingError first_error;
+    SettingError error;
     FILE *file;
-    int line, error_line;
+    int line;
+    bool failed; /* at `line`, with `error` */
 } FileReader;
 
-/* Indentation goes, since inih would take an indented line for more of the value above. */
+/* inih would take an indented line for more of the value above, and the end of a long line for a line of its own. */
 static char *next_line(char *line, int size, void *context) {
     FileReader *reader = context;
-    if (!fgets(line, size, reader->file)) {
+    if (reader->failed || !fgets(line, size, reader->file)) {
         return NULL;
     }
     reader->line++;
+    if (!strchr(line, '\n') && fgetc(reader->file) != EOF) {
+        snprintf(reader->error.text, sizeof reader->error.text, "a line must be UTF-8, and under %d bytes", size - 1);
+        reader->failed = true;
+        return NULL;
+    }
     const char *text = line + strspn(line, " \t");
     return memmove(line, text, strlen(text) + 1);
 }
@@ -91,46 +107,40 @@ static int read_key(void *context, const char *section, const char *key, const c
     const size_t length = strlen(value);
     const bool quoted = length > 1 && strchr("\"'", value[0]) && value[length - 1] == value[0];
     snprintf(unquoted, sizeof unquoted, "%.*s", (int)length - 2 * quoted, value + quoted);
-    SettingError error;
-    snprintf(error.text, sizeof error.text, "\"%.60s\" is not a setting; see --help", key);
-    const bool taken = setting && setting_assign(reader->settings, setting, unquoted, setting->name, &error);
-    if (!taken && !reader->error_line) {
-        reader->first_error = error;
-        reader->error_line = reader->line;
-    }
-    return taken;
+    snprintf(reader->error.text, sizeof reader->error.text, "\"%.60s\" %s; see --help", key,
+             setting ? "cannot be set in a file" : "is not a setting");
+    reader->failed = !setting || setting->offset == offsetof(Settings, config) ||
+                     !setting_assign(reader->settings, setting, unquoted, setting->name, &reader->error);
+    return true;
 }
 
 static bool read_file(Settings *settings, const char *path, SettingError *error) {
     FileReader reader = {.settings = settings, .file = fopen(path, "r")};
-    const int line = reader.file ? ini_parse_stream(next_line, &reader, read_key, &reader) : -1;
-    const bool unreadable = line < 0 || ferror(reader.file);
+    const int broken_line = reader.file ? ini_parse_stream(next_line, &reader, read_key, &reader) : -1;
+    const bool unreadable = broken_line < 0 || ferror(reader.file);
     if (unreadable) {
         snprintf(error->text, sizeof error->text, "cannot read %s: %s", path, strerror(errno));
-    } else if (line) {
-        snprintf(error->text, sizeof error->text, "%s, line %d: %.200s", path, line,
-                 line == reader.error_line ? reader.first_error.text
-                                           : "expected key = value, in UTF-8 and under 200 bytes");
+    } else if (broken_line || reader.failed) {
+        snprintf(error->text, sizeof error->text, "%s, line %d: %.200s", path, broken_line ? broken_line : reader.line,
+                 broken_line ? "expected key = value" : reader.error.text);
     }
     if (reader.file) {
         fclose(reader.file);
     }
-    return !unreadable && !line;
+    return !unreadable && !broken_line && !reader.failed;
 }
 
-static LoadResult read_overrides(Settings *settings, int argc, char *const *argv, SettingError *error) {
-    return read_variables(settings, error) ? read_flags(settings, argc, argv, error) : LOAD_FAILED;
-}
-
+/* The flags are read first too, since they name the file, and --help must work whatever the variables hold. */
 LoadResult settings_load(Settings *settings, int argc, char *const *argv, SettingError *error) {
-    *settings = settings_defaults();
-    const LoadResult result = read_overrides(settings, argc, argv, error);
-    if (result != LOAD_RUN || !*settings->config) {
+    Settings flags = {0};
+    const LoadResult result = read_flags(&flags, argc, argv, error);
+    if (result != LOAD_RUN) {
         return result;
     }
-    const Settings overridden = *settings;
+    const char *path = *flags.config ? flags.config : getenv(variable_name(setting_find("config")).text);
     *settings = settings_defaults();
-    return read_file(settings, overridden.config, error) ? read_overrides(settings, argc, argv, error) : LOAD_FAILED;
+    const bool read = (!path || !*path || read_file(settings, path, error)) && read_variables(settings, error);
+    return read ? read_flags(settings, argc, argv, error) : LOAD_FAILED;
 }
 
 void settings_print_help(FILE *out) {

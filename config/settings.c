@@ -38,7 +38,8 @@ const Setting SETTINGS[] = {
     LIMIT(max_maps, "1000", 1, 1000000, "The maps on this daemon."),
     LIMIT(max_sessions, "100000", 1, 100000000, "The sessions on all maps together."),
     LIMIT(max_connections, "10000", 1, 1000000, "The open connections."),
-    LIMIT(request_timeout_s, "30", 1, 86400, "The time to send a request or take a reply, plus 1 s for each 100 kB."),
+    LIMIT(request_timeout_s, "30", 1, 86400,
+          "The time to send a request or take a reply, plus 1 s for each 100 kB. A request may not pause for longer."),
     LIMIT(idle_timeout_s, "300", 1, 86400, "How long a connection may wait between requests."),
     LIMIT(memory_mb, "1536", 8, 16777216, "The memory for maps, sessions, requests and searches together."),
 };
@@ -84,6 +85,11 @@ bool setting_assign(Settings *settings, const Setting *setting, const char *valu
                     SettingError *error) {
     char *field = (char *)settings + setting->offset;
     uint64_t number = 0;
+    if (!*value) {
+        /* As from a shell variable that is not set. Going on would drop a token, or put the store in the root. */
+        snprintf(error->text, sizeof error->text, "%s is empty; give it a value, or leave it out", origin);
+        return false;
+    }
     if (setting->kind == SETTING_TEXT) {
         snprintf(error->text, sizeof error->text, "%s is longer than %d bytes", origin, SETTING_TEXT_SIZE - 1);
         return snprintf(field, SETTING_TEXT_SIZE, "%s", value) < SETTING_TEXT_SIZE;

@@ -17,7 +17,7 @@
 enum { RANDOM_BYTES = 24 };
 
 static Token token_of(Text text) {
-    Token token = {.set = true};
+    Token token = {.set = text.size > 0};
     struct sha256_ctx hash;
     sha256_init(&hash);
     sha256_update(&hash, text.size, (const uint8_t *)text.data);
@@ -29,7 +29,8 @@ static bool token_equal(const Token *known, const Token *given) {
     return memeql_sec(known->digest, given->digest, sizeof known->digest) && known->set;
 }
 
-static bool take_token(Text text, const char *origin, Token *token) {
+/* Leaves the token alone in `setting`, without the byte order mark and line ending of an editor. */
+static bool take_token(Text text, const char *origin, char setting[SETTING_TEXT_SIZE]) {
     Problem unused;
     bool usable = body_as_text(&text, PROBLEM_BAD_VALUE, &unused);
     text = text_trim(text);
@@ -41,26 +42,41 @@ static bool take_token(Text text, const char *origin, Token *token) {
                   origin);
         return false;
     }
-    *token = token_of(text);
+    memmove(setting, text.data, text.size);
+    setting[text.size] = '\0';
     return true;
 }
 
-static bool read_token_file(const char *path, Token *token) {
+static bool read_token_file(const char *path, char setting[SETTING_TEXT_SIZE]) {
     char text[SETTING_TEXT_SIZE];
     const ssize_t size = file_read_start(path, text, sizeof text);
     if (size < 0 || size == sizeof text) {
         log_write(LOG_ERROR, NULL, "cannot read a token from %s: %s", path, strerror(size < 0 ? errno : EFBIG));
         return false;
     }
-    return take_token((Text){text, (size_t)size}, path, token);
+    return take_token((Text){text, (size_t)size}, path, setting);
 }
 
-static bool load_token(const char *name, const char *value, const char *path, Token *token) {
+static bool load_token(const char *name, char value[SETTING_TEXT_SIZE], const char *path) {
     if (*value && *path) {
         log_write(LOG_ERROR, NULL, "%s and %s_file are both set; keep one", name, name);
         return false;
     }
-    return *path ? read_token_file(path, token) : !*value || take_token((Text){value, strlen(value)}, name, token);
+    return *path ? read_token_file(path, value) : !*value || take_token((Text){value, strlen(value)}, name, value);
+}
+
+static bool tokens_differ(const char *token, const char *read_token) {
+    if (*token && strcmp(token, read_token) == 0) {
+        log_write(LOG_ERROR, NULL, "read_token is the same as token, so it could write; choose another");
+        return false;
+    }
+    return true;
+}
+
+bool tokens_load(Settings *settings) {
+    return load_token("token", settings->token, settings->token_file) &&
+           load_token("read_token", settings->read_token, settings->read_token_file) &&
+           tokens_differ(settings->token, settings->read_token);
 }
 
 static bool make_token_file(const char *path) {
@@ -74,7 +90,7 @@ static bool make_token_file(const char *path) {
     return file_create_private(path, text, sizeof text);
 }
 
-static bool use_own_token(const Settings *settings, Token *token) {
+static bool use_own_token(const Settings *settings, char token[SETTING_TEXT_SIZE]) {
     const FilePath path = file_path(settings->data_dir, "/token");
     if (access(path.text, F_OK) != 0 && !make_token_file(path.text)) {
         log_write(LOG_ERROR, NULL, "cannot keep a token in %s: %s", path.text, strerror(errno));
@@ -83,22 +99,17 @@ static bool use_own_token(const Settings *settings, Token *token) {
     log_write(LOG_WARN, NULL,
               "a token is needed and none is set, so calls must carry the one in %s; read it with: cat %s", path.text,
               path.text);
-    return read_token_file(path.text, token);
+    return read_token_file(path.text, token) && tokens_differ(token, settings->read_token);
 }
 
 bool guard_init(Guard *guard, const Settings *settings, bool on_loopback) {
-    *guard = (Guard){0};
-    if (!load_token("token", settings->token, settings->token_file, &guard->write) ||
-        !load_token("read_token", settings->read_token, settings->read_token_file, &guard->read)) {
+    char own[SETTING_TEXT_SIZE] = "";
+    if (!*settings->token && (*settings->read_token || !on_loopback) && !use_own_token(settings, own)) {
         return false;
     }
-    if (!guard->write.set && (guard->read.set || !on_loopback) && !use_own_token(settings, &guard->write)) {
-        return false;
-    }
-    if (guard->write.set && token_equal(&guard->read, &guard->write)) {
-        log_write(LOG_ERROR, NULL, "read_token is the same as token, so it could write; choose another");
-        return false;
-    }
+    const char *token = *own ? own : settings->token;
+    guard->write = token_of((Text){token, strlen(token)});
+    guard->read = token_of((Text){settings->read_token, strlen(settings->read_token)});
     return true;
 }
 

@@ -5,7 +5,7 @@
 
 #include <nettle/sha2.h>
 
-/* Only its digest is kept and compared, so the time taken tells nothing of a token, not even its length. */
+/* Only its digest is compared, so the time taken tells nothing of a token, not even its length. */
 typedef struct {
     bool set;
     uint8_t digest[SHA256_DIGEST_SIZE];
@@ -20,7 +20,10 @@ typedef struct {
     const char *authorization, *host, *origin;
 } Credentials;
 
-/* Makes and keeps a token if one is needed and none is set. Logs the cause of a failure. */
+/* Checks the tokens, and reads those in files into `token` and `read_token`. Logs the cause of a failure. */
+bool tokens_load(Settings *settings);
+
+/* After tokens_load. Makes and keeps a token if one is needed and none is set. Logs the cause of a failure. */
 bool guard_init(Guard *guard, const Settings *settings, bool on_loopback);
 
 /* `endpoint` is NULL for a path that is not known. */

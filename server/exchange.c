@@ -70,10 +70,11 @@ static void account(Exchange *exchange) {
     metrics_count_request(&exchange->daemon->metrics, call->endpoint, call->reply.status, duration_ns);
     if (log_enabled(level)) {
         /* Without the query, where a client may have put a token by mistake. */
-        const char *target = exchange->head.target;
-        log_write(level, exchange->id.text, "%.20s %.*s %u%s%s in %.3f ms", exchange->head.method,
-                  (int)strcspn(target, "?"), target, call->reply.status, call->problem.code ? " " : "",
-                  problem_name(&call->problem), (double)duration_ns / 1e6);
+        const RequestHead *head = &exchange->head;
+        log_write(level, exchange->id.text, "%s %s %u%s%s in %.3f ms",
+                  log_excerpt(head->method, strlen(head->method)).text,
+                  log_excerpt(head->target, strcspn(head->target, "?")).text, call->reply.status,
+                  call->problem.code ? " " : "", problem_name(&call->problem), (double)duration_ns / 1e6);
     }
 }
 

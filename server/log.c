@@ -2,6 +2,7 @@
 
 #include "api/problem.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
@@ -18,6 +19,15 @@ void log_configure(LogLevel level, LogFormat format) {
 
 bool log_enabled(LogLevel level) {
     return level <= configured_level;
+}
+
+LogExcerpt log_excerpt(const char *text, size_t size) {
+    LogExcerpt excerpt = {""};
+    for (size_t i = 0, used = 0; i < size && used + sizeof "%FF" <= sizeof excerpt.text; i++) {
+        const unsigned char letter = (unsigned char)text[i];
+        used += (size_t)snprintf(excerpt.text + used, sizeof "%FF", isgraph(letter) ? "%c" : "%%%02X", letter);
+    }
+    return excerpt;
 }
 
 static void format_time(char *out, size_t size) {

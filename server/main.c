@@ -15,26 +15,31 @@ typedef struct {
     uv_signal_t signals[COUNT_OF(STOP_SIGNALS)];
 } Process;
 
+static void release_signals(Process *process) {
+    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
+        uv_close((uv_handle_t *)&process->signals[i], NULL);
+    }
+}
+
 /* With the handlers gone, a second signal ends the process at once. */
 static void stop(uv_signal_t *handle, int signal_number) {
     (void)signal_number;
     Process *process = handle->data;
-    log_write(LOG_INFO, NULL, "stopping, once the requests in hand are answered");
-    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
-        uv_close((uv_handle_t *)&process->signals[i], NULL);
-    }
+    release_signals(process);
     http_stop(&process->http);
+    log_write(LOG_INFO, NULL, "stopping, once the requests in hand are answered");
 }
 
+/* A signal that comes while the store is being read waits for the loop. */
 static bool start(Process *process, uv_loop_t *loop, const Settings *settings, const Listener *listener) {
-    if (!daemon_start(&process->daemon, loop, settings, listener->on_loopback) ||
-        !http_start(&process->http, loop, &process->daemon, listener->socket)) {
-        return false;
-    }
     for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
         uv_signal_init(loop, &process->signals[i]);
         process->signals[i].data = process;
         uv_signal_start(&process->signals[i], stop, STOP_SIGNALS[i]);
+    }
+    if (!daemon_start(&process->daemon, loop, settings, listener->on_loopback) ||
+        !http_start(&process->http, loop, &process->daemon, listener->socket)) {
+        return false;
     }
     log_write(LOG_INFO, NULL, "fleetpathd %s listening on %s, with its store in %s", FLEETPATH_VERSION,
               listener->address, sqlite3_db_filename(process->daemon.store.database.connection, "main"));
@@ -54,6 +59,7 @@ static bool serve(const Settings *settings) {
     }
     const bool started = start(&process, loop, settings, &listener);
     if (!started) {
+        release_signals(&process);
         daemon_stop(&process.daemon);
     }
     uv_run(loop, UV_RUN_DEFAULT);
@@ -79,6 +85,11 @@ int main(int argc, char **argv) {
         break;
     }
     log_configure((LogLevel)settings.log_level, (LogFormat)settings.log_format);
-    const bool succeeded = *settings.backup ? database_back_up(settings.data_dir, settings.backup) : serve(&settings);
-    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (*settings.backup) {
+        return database_back_up(settings.data_dir, settings.backup) ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
+    if (!listener_check_address(settings.listen) || !tokens_load(&settings)) {
+        return EXIT_USAGE;
+    }
+    return serve(&settings) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

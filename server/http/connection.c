@@ -83,6 +83,7 @@ static Connection *connection_open(Connections *all, struct MHD_Connection *link
         connection->link = link;
         connection->socket = MHD_get_connection_info(link, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
         connection->admitted = all->admitted < limits_of(connection)->max_connections;
+        all->accepted++;
         all->admitted += connection->admitted;
         all->daemon->metrics.connections++;
         allow_time(connection, connection->admitted ? limits_of(connection)->request_timeout_s : 1, 0);
@@ -179,7 +180,9 @@ static struct MHD_Response *stream_response(Connection *connection) {
     return response;
 }
 
-static void add_headers(struct MHD_Response *response, const Connection *connection) {
+typedef void HeaderSink(void *context, const char *name, const char *value);
+
+static void list_headers(const Connection *connection, HeaderSink *add, void *context) {
     const Reply *reply = &connection->exchange.call.reply;
     char etag[24] = "\"";
     *format_number(etag + 1, reply->etag) = '"';
@@ -195,9 +198,17 @@ static void add_headers(struct MHD_Response *response, const Connection *connect
     };
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
         if (headers[i][1]) {
-            MHD_add_response_header(response, headers[i][0], headers[i][1]);
+            add(context, headers[i][0], headers[i][1]);
         }
     }
+}
+
+static void add_to_response(void *response, const char *name, const char *value) {
+    MHD_add_response_header(response, name, value);
+}
+
+static void add_to_text(void *text, const char *name, const char *value) {
+    buffer_add_format(text, "%s: %s\r\n", name, value);
 }
 
 static enum MHD_Result send_reply(Connection *connection) {
@@ -212,7 +223,7 @@ static enum MHD_Result send_reply(Connection *connection) {
     if (!response) {
         return MHD_NO;
     }
-    add_headers(response, connection);
+    list_headers(connection, add_to_response, response);
     const enum MHD_Result result = MHD_queue_response(connection->link, reply->status, response);
     MHD_destroy_response(response);
     return result;
@@ -224,18 +235,17 @@ static void linger(const Connection *connection) {
 }
 
 /* libmicrohttpd cannot reply in the middle of a request, so this writes to the socket, which must then be closed. */
-static void interrupt(const Connection *connection, const Problem *problem) {
-    Buffer body = {0};
-    Buffer reply = {0};
-    buffer_add_json(&body, problem_to_json(problem));
-    buffer_add_format(&reply,
-                      "HTTP/1.1 %u %s\r\nConnection: close\r\nContent-Type: "
-                      "application/problem+json\r\nContent-Length: %zu\r\n\r\n%.*s",
-                      problem_status(problem), MHD_get_reason_phrase_for(problem_status(problem)), body.size,
-                      (int)body.size, body.data ? body.data : "");
-    send(connection->socket, reply.data, reply.size, MSG_NOSIGNAL);
-    buffer_free(&body);
-    buffer_free(&reply);
+static void interrupt(Connection *connection) {
+    const Reply *reply = &connection->exchange.call.reply;
+    Buffer text = {0};
+    connection->closing = true;
+    exchange_refuse(&connection->exchange);
+    buffer_add_format(&text, "HTTP/1.1 %u %s\r\n", reply->status, MHD_get_reason_phrase_for(reply->status));
+    list_headers(connection, add_to_text, &text);
+    buffer_add_format(&text, "Content-Length: %zu\r\n\r\n%.*s", reply->body.size, (int)reply->body.size,
+                      reply->body.data ? reply->body.data : "");
+    send(connection->socket, text.data, text.size, MSG_NOSIGNAL);
+    buffer_free(&text);
 }
 
 static enum MHD_Result take_head(Connection *connection, const char *method) {
@@ -264,18 +274,23 @@ static enum MHD_Result take_head(Connection *connection, const char *method) {
     return send_reply(connection);
 }
 
+/* Bytes earn time, but it cannot be saved up: a large upload that stalls would hold its memory for an hour. */
+static void earn_time(Connection *connection, size_t count) {
+    const uint64_t earned_ms = (connection->received + count) / BYTES_PER_MS - connection->received / BYTES_PER_MS;
+    const uint64_t deadline_ms = connection->deadline_ms + (connection->all->daemon->stopping ? 0 : earned_ms);
+    allow_time(connection, limits_of(connection)->request_timeout_s, 0);
+    connection->deadline_ms = deadline_ms < connection->deadline_ms ? deadline_ms : connection->deadline_ms;
+}
+
 static enum MHD_Result take_body(Connection *connection, const char *bytes, size_t count) {
     Exchange *exchange = &connection->exchange;
     exchange_receive(exchange, bytes, count);
-    if (!connection->all->daemon->stopping) {
-        connection->deadline_ms += (connection->received + count) / BYTES_PER_MS - connection->received / BYTES_PER_MS;
-    }
+    earn_time(connection, count);
     connection->received += count;
     if (!exchange->call.problem.code || connection->received <= DRAINED_BYTES) {
         return MHD_YES;
     }
-    exchange_refuse(exchange);
-    interrupt(connection, &exchange->call.problem);
+    interrupt(connection);
     linger(connection);
     return MHD_NO;
 }
@@ -318,13 +333,27 @@ static Stream *stream_of(const Connection *connection) {
     return connection->departure ? connection->exchange.stream : NULL;
 }
 
+static void refuse_late(Connection *connection) {
+    Daemon *daemon = connection->all->daemon;
+    Problem *problem = &connection->exchange.call.problem;
+    if (connection->phase == PHASE_HEAD) {
+        const char *target = connection->target.failed ? "" : connection->target.data;
+        exchange_begin(&connection->exchange, daemon, &(RequestHead){.method = "-", .target = target});
+        connection->phase = PHASE_BODY;
+    }
+    if (daemon->stopping) {
+        problem_set(problem, PROBLEM_UNAVAILABLE, "The daemon is stopping, and cannot wait for the rest.");
+    } else {
+        problem_set(problem, PROBLEM_TOO_SLOW, "The request did not arrive within %" PRIu64 " s (request_timeout_s).",
+                    limits_of(connection)->request_timeout_s);
+    }
+    interrupt(connection);
+}
+
 /* The timeout of libmicrohttpd counts idle time only, so a client that drips bytes would outlast it. */
 static void expire(Connection *connection) {
     if (connection->phase == PHASE_HEAD || connection->phase == PHASE_BODY) {
-        Problem problem;
-        problem_set(&problem, PROBLEM_TOO_SLOW, "The request did not arrive within %" PRIu64 " s (request_timeout_s).",
-                    limits_of(connection)->request_timeout_s);
-        interrupt(connection, &problem);
+        refuse_late(connection);
     }
     connection->deadline_ms = NO_DEADLINE;
     connection->expired = true;

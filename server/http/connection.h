@@ -13,7 +13,8 @@ typedef struct {
     Daemon *daemon;
     uv_loop_t *loop;
     Connection *open;
-    size_t admitted;
+    size_t accepted; /* since the start */
+    size_t admitted; /* of those that are open */
     size_t requests; /* in hand, not counting streams */
     Lingerers lingerers;
     void (*run_soon)(void *context); /* libmicrohttpd does nothing about a resume or a free slot until it next runs */

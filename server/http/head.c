@@ -7,7 +7,7 @@
 typedef struct {
     RequestHead request;
     const char *content_length, *transfer_encoding, *expect;
-    bool repeated;
+    bool repeated, spaced;
 } Headers;
 
 #define HEADER(name, field, once)                                                                                      \
@@ -34,6 +34,7 @@ static enum MHD_Result take_header(void *context, enum MHD_ValueKind kind, const
     (void)kind;
     (void)value_length;
     Headers *headers = context;
+    headers->spaced |= strpbrk(name, " \t") != NULL;
     for (size_t i = 0; i < COUNT_OF(KNOWN); i++) {
         if (length == KNOWN[i].length && strcasecmp(name, KNOWN[i].name) == 0) {
             const char **field = (const char **)(void *)((char *)headers + KNOWN[i].offset);
@@ -54,6 +55,8 @@ Head head_read(struct MHD_Connection *link, const char *method, const char *targ
     const char *length = headers.content_length;
     if (headers.repeated) {
         head.fault = "A header that may come once, such as Content-Length, Host or Authorization, came twice.";
+    } else if (headers.spaced) {
+        head.fault = "A header's name holds a space. Put the colon straight after the name.";
     } else if (head.chunked && (length || strcasecmp(headers.transfer_encoding, "chunked") != 0)) {
         head.fault = "Send either Content-Length or Transfer-Encoding: chunked.";
     } else if (length && !text_to_number(text_trim((Text){length, strlen(length)}), &head.request.content_length)) {

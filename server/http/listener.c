@@ -37,13 +37,18 @@ static bool bind_to(Listener *listener, struct addrinfo *place) {
     return true;
 }
 
-bool listener_open(Listener *listener, const char *address) {
+bool listener_check_address(const char *address) {
     const char *colon = strrchr(address, ':');
     uint64_t port = 0;
     if (!colon || !text_to_number((Text){colon + 1, strlen(colon + 1)}, &port) || port > UINT16_MAX) {
         log_write(LOG_ERROR, NULL, "listen is \"%s\", but must be HOST:PORT, such as 127.0.0.1:8080", address);
         return false;
     }
+    return true;
+}
+
+bool listener_open(Listener *listener, const char *address) {
+    const char *colon = strrchr(address, ':');
     const bool bracketed = address[0] == '[' && colon[-1] == ']';
     char host[NI_MAXHOST];
     snprintf(host, sizeof host, "%.*s", (int)(colon - address) - 2 * bracketed, address + bracketed);

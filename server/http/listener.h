@@ -9,5 +9,8 @@ typedef struct {
     char address[NI_MAXHOST + NI_MAXSERV + 4]; /* as bound, so with the port that 0 became */
 } Listener;
 
-/* `address` is HOST:PORT, [IPV6]:PORT, or :PORT for every interface. Logs the cause of a failure. */
+/* Whether it is HOST:PORT, [IPV6]:PORT, or :PORT for every interface. Logs why not. */
+bool listener_check_address(const char *address);
+
+/* `address` has been checked. Logs the cause of a failure. */
 bool listener_open(Listener *listener, const char *address);

@@ -43,10 +43,12 @@ static void run_when_ready(uv_poll_t *poll, int status, int events) {
     run(CONTAINER_OF(poll, HttpServer, poll));
 }
 
-/* The library aborts if it is stopped with a connection suspended. */
+/* The library aborts if it is stopped with a connection suspended. While it has work, a stream may be sending its end.
+ */
 static void finish_stopping(HttpServer *server) {
     Connections *connections = &server->connections;
-    if (connections->requests || !daemon_drain(connections->daemon) || !connections_end_streams(connections)) {
+    if (connections->requests || !daemon_drain(connections->daemon) || !connections_end_streams(connections) ||
+        uv_is_active((uv_handle_t *)&server->again)) {
         return;
     }
     struct MHD_Daemon *library = server->library;
@@ -121,9 +123,14 @@ bool http_start(HttpServer *server, uv_loop_t *loop, Daemon *daemon, int socket)
 }
 
 void http_stop(HttpServer *server) {
-    /* One run accepts the clients that have connected, and the next reads what they sent. */
-    run(server);
-    run(server);
+    /* A run accepts a few of the clients that have connected, and the next reads what they sent. */
+    const size_t *accepted = &server->connections.accepted;
+    const size_t most = *accepted + server->connections.daemon->settings->limits.max_connections;
+    size_t before = 0;
+    do {
+        before = *accepted;
+        run(server);
+    } while (*accepted != before && before < most);
     server->connections.daemon->stopping = true;
     close(MHD_quiesce_daemon(server->library));
     connections_hurry(&server->connections);
