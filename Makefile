@@ -1,4 +1,4 @@
-# make [VARIANT=release|asan|tsan|fuzz] [all|install|unit|bench|fuzzers|lint|format|clean]
+# make [VARIANT=release|asan|tsan|fuzz] [all|install|unit|bench|fuzzers|tidy|clean]
 VARIANT ?= release
 PREFIX ?= /usr/local
 BUILD := $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
@@ -25,7 +25,7 @@ PLANNER := $(call objects,planner)
 PROTOCOL := $(PLANNER) $(call objects,api config)
 SERVER := $(filter-out %/main.o,$(call objects,server))
 
-.PHONY: all install unit bench fuzzers lint format clean
+.PHONY: all install unit bench fuzzers tidy clean
 .SECONDARY:
 all: $(BUILD)/fleetpathd
 

@@ -1,9 +1,30 @@
-# Tests, benchmarks and checks of style. scripts/test.sh and scripts/lint.sh install what they need and call these.
+# Tests and benchmarks. scripts/test.sh installs what they need and calls these.
 SUPPORT := $(call objects,tests/support)
+FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz-%,$(call sources,tests/fuzz))
 
-$(BUILD)/bench: $(PLANNER) $(SUPPORT) $(call objects,tests/bench)
-	$(COMPILE) $(LDFLAGS) $^ -lm -o $@
+$(BUILD)/unit: $(PROTOCOL) $(SUPPORT) $(call objects,tests/unit)
+	$(COMPILE) $(LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc $^ $(LIBRARIES) $$(pkg-config --libs check) -o $@
+$(BUILD)/obj/tests/unit/%.o: OWN_FLAGS := -fno-lto
+
+$(BUILD)/fuzz-%: $(PROTOCOL) $(SUPPORT) $(BUILD)/obj/tests/fuzz/%.o
+	$(COMPILE) $(LDFLAGS) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
+
+$(BUILD)/bench: $(PROTOCOL) $(SUPPORT) $(call objects,tests/bench)
+	$(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+unit: $(BUILD)/unit
+	$<
+
+fuzzers: $(FUZZERS)
 
 # make bench [MAPS='a.map b.map'] [BENCH_FLAGS='--only drive']
 bench: $(BUILD)/bench
 	$< $(BENCH_FLAGS) $(MAPS)
+
+TIDIED := $(patsubst %.c,build/tidy/%.ok,$(call sources,planner api config server tests))
+HEADERS := $(shell find planner api config server tests -name '*.h')
+tidy: $(TIDIED)
+build/tidy/%.ok: %.c $(HEADERS) $(wildcard .clang-tidy tests/.clang-tidy)
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@

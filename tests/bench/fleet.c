@@ -33,14 +33,6 @@ static Rect random_square(const Floor *floor, Dice *dice) {
                   min_i32(corner.y + 1, floor->height - 1)};
 }
 
-static void set_blocked(const Floor *floor, Rect area, bool blocked) {
-    for (Cell cell = {area.x0, area.y0}; cell.y <= area.y1; cell.y++) {
-        for (cell.x = area.x0; cell.x <= area.x1; cell.x++) {
-            floor_at(floor, cell)->blocked = blocked;
-        }
-    }
-}
-
 void bench_fleet_delta(const Floor *empty, uint64_t seed) {
     Floor floor = floor_copy(empty);
     Dice dice = {seed};
@@ -59,7 +51,7 @@ void bench_fleet_delta(const Floor *empty, uint64_t seed) {
     for (size_t i = 1; i <= DELTAS; i++) {
         const bool lands = landed_count - lifted_count <= STANDING_BLOCKS;
         const Rect area = lands ? (landed[landed_count++] = random_square(&floor, &dice)) : landed[lifted_count++];
-        set_blocked(&floor, area, lands);
+        floor_set_blocked(&floor, area, lands);
         const double start_us = now_us();
         woken += yard_block(&yard, area, lands)->batch.count;
         samples_add(&ours, now_us() - start_us);

@@ -40,6 +40,14 @@ Square *floor_at(const Floor *floor, Cell cell) {
     return &floor->squares[(size_t)cell.y * (size_t)floor->width + (size_t)cell.x];
 }
 
+void floor_set_blocked(const Floor *floor, Rect area, bool blocked) {
+    for (Cell cell = {area.x0, area.y0}; cell.y <= area.y1; cell.y++) {
+        for (cell.x = area.x0; cell.x <= area.x1; cell.x++) {
+            floor_at(floor, cell)->blocked = blocked;
+        }
+    }
+}
+
 Floor floor_from_text(const char *text) {
     const int32_t width = (int32_t)strcspn(text, "\n");
     const Floor floor = floor_new(width, ((int32_t)strlen(text) + 1) / (width + 1));

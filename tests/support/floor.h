@@ -37,6 +37,7 @@ Floor floor_cluttered(int32_t width, int32_t height, int32_t wall_percent, Dice 
 Floor floor_read_moving_ai(const char *path);
 
 Square *floor_at(const Floor *floor, Cell cell);
+void floor_set_blocked(const Floor *floor, Rect area, bool blocked);
 bool floor_is_open(const Floor *floor, Cell cell);
 Cell floor_random_open(const Floor *floor, Dice *dice);
 

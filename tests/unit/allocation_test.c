@@ -1,0 +1,114 @@
+/* Fails each allocation of each request in turn, in our code and in jansson. The linker sends them here. */
+#include "planner/array.h"
+#include "tests/support/desk.h"
+#include "tests/unit/suites.h"
+
+#include <errno.h>
+
+static long allocations_left = -1;
+
+static bool fails_now(void) {
+    const bool fails = allocations_left >= 0 && allocations_left-- == 0;
+    errno = fails ? ENOMEM : errno;
+    return fails;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
+void *__wrap_malloc(size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_realloc(void *memory, size_t size);
+
+void *__wrap_malloc(size_t size) {
+    return fails_now() ? NULL : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    return fails_now() ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *memory, size_t size) {
+    return fails_now() ? NULL : __real_realloc(memory, size);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+/* No two ways of one trip cost the same, so a search that starts afresh gives the same answer. */
+static const struct {
+    const char *line, *body;
+} SCRIPT[] = {
+    {"PUT /v1/maps/m", "{\"rows\": [\"......\", \".####.\", \".####.\", \"...2..\"], \"walls\": [[1, 1]],"
+                       "\"changes\": [{\"cell\": [4, 3], \"cost\": 2}]}"},
+    {"PUT /v1/maps/m/sessions/a", "{\"start\": [0, 1], \"goal\": [5, 1]}"},
+    {"PUT /v1/maps/m/sessions/b", "{\"start\": [0, 3], \"goal\": [2, 3], \"vehicle\": {\"moves\": 4}}"},
+    {"POST /v1/maps/m/deltas", "{\"changes\": [{\"cells\": [[2, 0], [3, 0]], \"blocked\": true}]}"},
+    {"POST /v1/maps/m/sessions/a/position", "{\"position\": [1, 0], \"seq\": 4}"},
+    {"POST /v1/maps/m/deltas", "{\"changes\": [{\"rect\": [0, 0, 5, 1], \"blocked\": false}]}"},
+    {"POST /v1/maps/m/sessions/b/goal", "{\"goal\": [5, 2]}"},
+    {"POST /v1/maps/m/positions", "{\"reports\": [{\"session\": \"a\", \"position\": [0, 2]}, {\"session\": 5}]}"},
+    {"GET /v1/maps/m/picture.txt", ""},
+    {"GET /v1/maps/m/export", ""},
+    {"PUT /v1/maps/m", "type octile\nheight 4\nwidth 6\nmap\n..@...\n.@@@@.\n.@@@@.\n......\n"},
+    {"GET /v1/maps/m/sessions", ""},
+    {"DELETE /v1/maps/m/sessions/b", ""},
+};
+
+static void play(Desk *desk, size_t steps) {
+    desk_open(desk);
+    for (size_t i = 0; i < steps; i++) {
+        const Reply *reply = desk_call(desk, SCRIPT[i].line, SCRIPT[i].body);
+        REQUIRE(reply->status < 300, "%s: %s", SCRIPT[i].line, reply->body.data);
+    }
+}
+
+/* The map and its routes. A change of the map, even an empty one, plans those that memory left unplanned. */
+static json_t *state_of(Desk *desk) {
+    desk_call(desk, "POST /v1/maps/m/deltas", "{\"changes\": []}");
+    json_t *state = json_loads(desk_call(desk, "GET /v1/maps/m/sessions", "")->body.data, 0, NULL);
+    const json_t *routes = json_object_get(state, "routes");
+    for (size_t i = 0; i < json_array_size(routes); i++) {
+        json_object_del(json_array_get(routes, i), "revision");
+    }
+    json_object_set_new(state, "map", json_string(desk_call(desk, "GET /v1/maps/m/export", "")->body.data));
+    return state;
+}
+
+static json_t *state_after(size_t steps) {
+    Desk desk;
+    play(&desk, steps);
+    json_t *state = state_of(&desk);
+    desk_close(&desk);
+    return state;
+}
+
+START_TEST(a_request_without_memory_takes_effect_whole_or_not_at_all) {
+    const size_t step = (size_t)_i;
+    json_set_alloc_funcs(__wrap_malloc, free);
+    json_t *before = state_after(step);
+    json_t *after = state_after(step + 1);
+    long failing = 0;
+    for (bool failed = true; failed; failing++) {
+        Desk desk;
+        play(&desk, step);
+        allocations_left = failing;
+        const Reply *reply = desk_call(&desk, SCRIPT[step].line, SCRIPT[step].body);
+        failed = allocations_left < 0;
+        allocations_left = -1;
+        const char *text = reply->body.data ? reply->body.data : "";
+        const bool refused = strstr(text, "\"code\":\"out_of_memory\"") && !strstr(text, "took effect");
+        REQUIRE(reply->status < 300 || reply->status == 503, "allocation %ld: %s", failing, text);
+        json_t *state = state_of(&desk);
+        REQUIRE(json_equal(state, refused ? before : after), "allocation %ld left %s", failing, json_dumps(state, 0));
+        json_decref(state);
+        desk_close(&desk);
+        REQUIRE(!desk.host.searches.reserved_bytes && !desk.host.searches.search_bytes, "allocation %ld", failing);
+    }
+    ck_assert_int_gt(failing, 1);
+    json_decref(before);
+    json_decref(after);
+}
+
+void add_allocation_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_request_without_memory_takes_effect_whole_or_not_at_all, 0, COUNT_OF(SCRIPT));
+}

@@ -1,0 +1,94 @@
+/* The work that a fleet avoids, counted and not timed. */
+#include "tests/unit/judge.h"
+
+enum { SIDE = 600 };
+static Floor hall;
+static Yard yard;
+
+static void open_hall(void) {
+    hall = floor_new(SIDE, SIDE);
+    yard_open(&yard, &hall);
+}
+
+static void close_hall(void) {
+    yard_close(&yard);
+    floor_free(&hall);
+}
+
+static const Route *open_vehicle(size_t number, Cell start, Cell goal) {
+    return &yard_report(&yard, report_open(vehicle_id(number), start, goal, 8))->route;
+}
+
+static const Batch *block(Rect area, bool blocked) {
+    floor_set_blocked(&hall, area, blocked);
+    return &yard_block(&yard, area, blocked)->batch;
+}
+
+START_TEST(a_delta_wakes_only_those_it_can_affect) {
+    for (int32_t i = 0; i < 50; i++) {
+        open_vehicle((size_t)i, (Cell){0, 10 * i}, (Cell){100, 10 * i});
+    }
+    for (int blocked = 1; blocked >= 0; blocked--) {
+        const Batch *woken = block((Rect){50, 70, 51, 71}, blocked);
+        ck_assert_uint_eq(woken->count, 1);
+        ck_assert_str_eq(woken->tasks[0].answer.route.session.text, "7");
+        judge_route(&hall, &woken->tasks[0].answer.route);
+        ck_assert_uint_eq(block((Rect){50, 75, 51, 76}, blocked)->count, 0);
+    }
+}
+
+START_TEST(a_sealed_end_needs_no_flood) {
+    const Cell ends[] = {{100, 100}, {130, 110}};
+    const Cell sealed = ends[_i];
+    open_vehicle(0, ends[0], ends[1]);
+    block(rect_grow(rect_between(sealed, sealed), 3), true);
+    block(rect_grow(rect_between(sealed, sealed), 2), false);
+    const Route *route = open_vehicle(1, ends[0], ends[1]);
+    ck_assert_int_eq(route->way.status, WAY_UNREACHABLE);
+    ck_assert_uint_lt(yard.host.searches.counters.expanded, SIDE * SIDE / 50);
+}
+
+START_TEST(a_repair_is_smaller_than_a_first_plan) {
+    block((Rect){300, 0, 300, 500}, true);
+    const uint64_t first = open_vehicle(0, (Cell){200, 100}, (Cell){400, 100})->stats.expanded;
+    const Route *route = &block((Rect){190, 110, 215, 110}, true)->tasks[0].answer.route;
+    judge_route(&hall, route);
+    ck_assert_uint_lt(route->stats.expanded, first / 10);
+}
+
+START_TEST(a_session_far_behind_the_change_log_starts_afresh) {
+    block((Rect){5, 0, 5, 20}, true);
+    open_vehicle(0, (Cell){0, 0}, (Cell){3, 0});
+    yard_report(&yard, report_position(vehicle_id(0), (Cell){10, 0}));
+    yard_report(&yard, report_position(vehicle_id(0), (Cell){0, 0}));
+    block((Rect){5, 10, 5, 12}, false);
+    for (int i = 0; i < 2 * CHANGE_LOG_CAPACITY + 2; i++) {
+        block((Rect){500, 500, 500, 500}, i % 2 == 0);
+    }
+    judge_route(&hall, &yard_report(&yard, report_position(vehicle_id(0), (Cell){10, 0}))->route);
+}
+
+START_TEST(a_search_that_cannot_fit_is_refused_and_not_called_no_path) {
+    block((Rect){300, 0, 300, 590}, true);
+    yard.host.searches.limit_bytes = yard.host.searches.reserved_bytes * 3 / 2;
+    const Answer *answer = yard_report(&yard, report_open(vehicle_id(0), (Cell){290, 0}, (Cell){310, 0}, 8));
+    ck_assert_int_eq(answer->status, STATUS_NO_MEMORY);
+    ck_assert_uint_eq(yard.host.session_count, 0);
+}
+
+START_TEST(revisions_go_on_after_a_deletion) {
+    open_vehicle(0, (Cell){0, 0}, (Cell){5, 0});
+    const uint64_t revision = open_vehicle(0, (Cell){0, 0}, (Cell){6, 0})->revision;
+    yard_report(&yard, (Report){.kind = REPORT_CLOSE, .session = vehicle_id(0)});
+    ck_assert_uint_gt(open_vehicle(0, (Cell){0, 0}, (Cell){5, 0})->revision, revision);
+}
+
+void add_fleet_tests(TCase *tests) {
+    tcase_add_checked_fixture(tests, open_hall, close_hall);
+    tcase_add_test(tests, a_delta_wakes_only_those_it_can_affect);
+    tcase_add_loop_test(tests, a_sealed_end_needs_no_flood, 0, 2);
+    tcase_add_test(tests, a_repair_is_smaller_than_a_first_plan);
+    tcase_add_test(tests, a_session_far_behind_the_change_log_starts_afresh);
+    tcase_add_test(tests, a_search_that_cannot_fit_is_refused_and_not_called_no_path);
+    tcase_add_test(tests, revisions_go_on_after_a_deletion);
+}

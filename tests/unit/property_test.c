@@ -1,0 +1,176 @@
+/* Random fleets under random changes. The seed is the test's number. Jobs run in a random order and in slices of a
+ * random length, as threads would run them, and a second site that runs them plainly must give the same answers. */
+#include "tests/unit/judge.h"
+
+#include <string.h>
+#include <utlist.h>
+
+enum { VEHICLES = 6, ROUNDS = 120, CHANGES = 3 };
+
+typedef struct {
+    Dice dice;
+    Floor floor;
+    Yard plain, shuffled;
+    Route held[VEHICLES]; /* what a client that reads only its own replies holds */
+    bool evicts;
+} Trial;
+
+static void run_shuffled(Trial *trial, const Command *command) {
+    Yard *yard = &trial->shuffled;
+    JobQueue *jobs = &yard->host.jobs;
+    effects_free(&yard->effects);
+    site_apply(yard->site, command, &yard->effects, NULL);
+    while (jobs->head || host_deliver(&yard->host)) {
+        for (int32_t skipped = dice_roll(&trial->dice, 0, 3); jobs->head && skipped > 0; skipped--) {
+            job_queue_push(jobs, job_queue_pop(jobs));
+        }
+        Job *job = job_queue_pop(jobs);
+        int64_t work = dice_roll(&trial->dice, 1, 700);
+        if (job) {
+            job_after_run(jobs, job, job->run(job, &work));
+        }
+    }
+}
+
+static bool same_way(const Route *a, const Route *b) {
+    char first[1024];
+    strcpy(first, waypoints_of(a));
+    return a->way.status == b->way.status && a->way.cost == b->way.cost && strcmp(first, waypoints_of(b)) == 0;
+}
+
+static void execute(Trial *trial, Command command) {
+    run_shuffled(trial, &command);
+    const Batch *answers = &trial->shuffled.effects.batch;
+    const Batch *plain = &yard_execute(&trial->plain, command)->batch;
+    REQUIRE(trial->shuffled.effects.status == STATUS_OK, "the command failed");
+    for (size_t i = 0; i < answers->count; i++) {
+        const Answer *answer = &answers->tasks[i].answer;
+        Route *held = &trial->held[answer->route.session.text[0] - '0'];
+        REQUIRE(answer->status == STATUS_OK, "a report failed");
+        REQUIRE(trial->evicts || same_way(&answer->route, &plain->tasks[i].answer.route), "the order of jobs matters");
+        if (command.kind == COMMAND_DELTA) {
+            REQUIRE(answer->news == !same_way(held, &answer->route), "news is not exactly what changed");
+            REQUIRE((answer->route.revision > held->revision) == answer->news, "the revision is not the news");
+        }
+        route_free(held);
+        *held = route_copy(&answer->route);
+    }
+}
+
+static Cell roll_cell(Trial *trial) {
+    const int32_t x = dice_roll(&trial->dice, 0, trial->floor.width - 1);
+    return (Cell){x, dice_roll(&trial->dice, 0, trial->floor.height - 1)};
+}
+
+/* A cell of the route, or any if there is none. */
+static Cell roll_cell_ahead(Trial *trial, const Route *route) {
+    const Path *path = route->way.path;
+    if (!path) {
+        return roll_cell(trial);
+    }
+    const uint32_t leg = (uint32_t)dice_roll(&trial->dice, (int32_t)route->way.next, (int32_t)path->count - 1);
+    const Cell from = leg == route->way.next ? route->trip.position : path->points[leg - 1];
+    const Cell to = path->points[leg];
+    return cell_step(from, cell_heading(from, to), dice_roll(&trial->dice, 0, cell_steps_between(from, to)));
+}
+
+static void change_floor(const Floor *floor, const Change *change) {
+    const Rect area = change->areas[0];
+    for (Cell cell = {area.x0, area.y0}; cell.y <= area.y1; cell.y++) {
+        for (cell.x = area.x0; cell.x <= area.x1; cell.x++) {
+            Square *square = floor_at(floor, cell);
+            square->blocked = change->blocked == SWITCH_KEEP ? square->blocked : change->blocked == SWITCH_ON;
+            square->wall = change->wall == SWITCH_KEEP ? square->wall : change->wall == SWITCH_ON;
+            square->cost = change->weight ? change->weight / 100.0 : square->cost;
+        }
+    }
+}
+
+static void send_delta(Trial *trial, bool with_costs) {
+    Dice *dice = &trial->dice;
+    Change changes[CHANGES];
+    Rect areas[CHANGES];
+    const size_t count = (size_t)dice_roll(dice, 1, CHANGES);
+    for (size_t i = 0; i < count; i++) {
+        const int32_t kind = dice_roll(dice, 0, with_costs ? 9 : 6);
+        const Route *route = &trial->held[dice_roll(dice, 0, VEHICLES - 1)];
+        const Cell corner = dice_percent(dice, 50) ? roll_cell_ahead(trial, route) : roll_cell(trial);
+        const int32_t reach = kind < 3 ? 2 : 9;
+        const int32_t x1 = min_i32(corner.x + dice_roll(dice, 0, reach), trial->floor.width - 1);
+        areas[i] =
+            (Rect){corner.x, corner.y, x1, min_i32(corner.y + dice_roll(dice, 0, reach), trial->floor.height - 1)};
+        changes[i] = (Change){
+            .areas = &areas[i],
+            .area_count = 1,
+            .blocked = kind < 2               ? SWITCH_ON
+                       : kind > 3 && kind < 7 ? SWITCH_OFF
+                                              : SWITCH_KEEP,
+            .wall = kind == 2   ? SWITCH_ON
+                    : kind == 3 ? SWITCH_OFF
+                                : SWITCH_KEEP,
+            .weight = (uint16_t)(kind < 7    ? 0
+                                 : kind == 7 ? 100
+                                             : dice_roll(dice, 100, kind == 8 ? 300 : 25500)),
+        };
+        change_floor(&trial->floor, &changes[i]);
+    }
+    execute(trial, (Command){.kind = COMMAND_DELTA, .delta = {changes, count}});
+}
+
+static void send_reports(Trial *trial, bool opening) {
+    Dice *dice = &trial->dice;
+    Report reports[VEHICLES];
+    for (size_t i = 0; i < VEHICLES; i++) {
+        const int32_t kind = opening ? 0 : dice_roll(dice, 0, 19);
+        const Route *route = &trial->held[i];
+        const Cell position = kind < 3   ? roll_cell(trial)
+                              : kind < 9 ? roll_cell_ahead(trial, route)
+                                         : route->trip.position;
+        const uint32_t moves = dice_percent(dice, 70) ? 8 : 4;
+        reports[i] = kind ? report_position(vehicle_id(i), position)
+                          : report_open(vehicle_id(i), position, roll_cell(trial), moves);
+        reports[i].vehicle.moves = kind == 0 || kind == 9 ? moves : 0;
+    }
+    execute(trial, (Command){.kind = COMMAND_REPORT, .reports = reports, .report_count = VEHICLES});
+}
+
+START_TEST(every_route_is_a_cheapest_one_after_every_change) {
+    Trial *trial = must_allocate(1, sizeof *trial);
+    Dice *dice = &trial->dice;
+    *dice = (Dice){(uint64_t)_i};
+    const int32_t width = dice_roll(dice, 5, 80);
+    const int32_t height = dice_roll(dice, 3, 70);
+    trial->floor = _i % 5 == 4 ? floor_warehouse(2, 6, 1 + _i % 2) : floor_cluttered(width, height, _i % 5 * 10, dice);
+    yard_open(&trial->plain, &trial->floor);
+    yard_open(&trial->shuffled, &trial->floor);
+    SearchPool *pool = &trial->shuffled.host.searches;
+    trial->evicts = _i % 4 == 3;
+    send_reports(trial, true);
+    for (int round = 0; round < ROUNDS; round++) {
+        if (trial->evicts && round % 8 == 0) {
+            search_pool_adjust(pool, 0, pool->limit_bytes);
+            search_pool_adjust(pool, pool->limit_bytes, 0);
+        }
+        if (dice_percent(dice, 65)) {
+            send_delta(trial, _i % 3 == 0);
+        } else {
+            send_reports(trial, false);
+        }
+        for (size_t i = 0; i < VEHICLES; i++) {
+            judge_route(&trial->floor, &trial->held[i]);
+        }
+    }
+    ck_assert_int_eq(pool->counters.evictions > 0, trial->evicts);
+    for (size_t i = 0; i < VEHICLES; i++) {
+        route_free(&trial->held[i]);
+    }
+    yard_close(&trial->plain);
+    yard_close(&trial->shuffled);
+    ck_assert_uint_eq(pool->reserved_bytes + pool->search_bytes, 0);
+    floor_free(&trial->floor);
+    free(trial);
+}
+
+void add_property_tests(TCase *tests) {
+    tcase_add_loop_test(tests, every_route_is_a_cheapest_one_after_every_change, 0, seed_count(30));
+}

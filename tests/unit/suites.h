@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tests/support/yard.h"
+
+#include <check.h>
+
+void add_map_tests(TCase *tests);
+void add_search_tests(TCase *tests);
+void add_route_tests(TCase *tests);
+void add_fleet_tests(TCase *tests);
+void add_property_tests(TCase *tests);
+void add_allocation_tests(TCase *tests);
+void add_scenario_tests(TCase *tests);
+
+/* `quick` seeds, or many more with FLEETPATH_TEST_LONG. */
+int seed_count(int quick);
+
+/* As ck_assert_msg, but with no system call when it holds. */
+#define REQUIRE(holds, ...) ((holds) ? (void)0 : ck_abort_msg(__VA_ARGS__))
