@@ -1,0 +1,708 @@
+openapi: 3.1.0
+info:
+  title: fleetpathd
+  version: "1"
+  description: |
+    Plans routes for a warehouse fleet, and replans them as the floor changes.
+
+    A **map** is one site, and every change raises its `version`. A **session** is one vehicle on a map.
+    A **route** is a session's current answer.
+
+    JSON is read whatever the `Content-Type`, and `3.0` is a whole number. An unknown key or query parameter is refused.
+    A refused request changes nothing. `HEAD` works wherever `GET` does. Replies carry `X-Request-Id`: the request's own,
+    if it has the form of an id.
+
+    Tokens are needed only by a daemon that has them. One that has none refuses a foreign `Host` or `Origin`.
+servers:
+  - url: /
+security: [{token: []}, {readToken: []}]
+tags:
+  - {name: maps, description: Sites and their changes.}
+  - {name: sessions, description: Vehicles and their routes.}
+  - {name: service, description: The daemon itself.}
+
+paths:
+  /v1/maps:
+    get:
+      operationId: listMaps
+      tags: [maps]
+      summary: List the maps, sorted by id
+      responses:
+        "200":
+          description: Their summaries.
+          content: {application/json: {schema: {$ref: "#/components/schemas/MapList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}:
+    parameters: [$ref: "#/components/parameters/map"]
+    put:
+      operationId: putMap
+      tags: [maps]
+      summary: Upload or replace a map
+      description: |
+        The body's content tells its format. Replacing keeps the sessions, and the blocks and costs that deltas set;
+        `wall` edits go. If the map has any of those and the upload has another size, the answer is 409.
+      security: [token: []]
+      parameters:
+        - $ref: "#/components/parameters/ifMatch"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Grid"}
+            examples:
+              rows: {value: {rows: [".....", ".###.", "....."]}}
+              walls: {value: {width: 5, height: 3, walls: [[1, 1], [2, 1], [3, 1]]}}
+              changes: {value: {rows: ["..3..", ".#?#.", "....."], changes: [{cell: [2, 0], blocked: true}]}}
+              overlay: {value: {rows: [".....", ".###.", "....."], overlay: [AAAQAAAAB, "", ""]}}
+          text/plain:
+            schema:
+              type: string
+              description: A Moving AI `.map` file. `.`, `G` and `S` are free; `@`, `O`, `T` and `W` are walls.
+            examples:
+              movingAi: {value: "type octile\nheight 3\nwidth 5\nmap\n.....\n.@@@.\n.....\n"}
+      responses:
+        "201": {$ref: "#/components/responses/Summary"}
+        "200":
+          description: The map was replaced. Its summary has the `routes` that changed.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Replacement"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: getMap
+      tags: [maps]
+      summary: Summarise a map
+      responses:
+        "200": {$ref: "#/components/responses/Summary"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteMap
+      tags: [maps]
+      summary: Delete a map and its sessions
+      security: [token: []]
+      parameters: [$ref: "#/components/parameters/ifMatch"]
+      responses:
+        "204": {description: It is gone.}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/export:
+    parameters: [$ref: "#/components/parameters/map"]
+    get:
+      operationId: exportMap
+      tags: [maps]
+      summary: Export a map as JSON that an upload takes
+      responses:
+        "200":
+          description: Its `rows`, and any blocks and costs as `changes`, or past 50,000 runs of cells as `overlay`.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Grid"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/picture.txt:
+    parameters: [$ref: "#/components/parameters/map"]
+    get:
+      operationId: drawMap
+      tags: [maps]
+      summary: Draw a map and its routes in letters
+      parameters:
+        - name: rect
+          in: query
+          description: The part to draw, as x0,y0,x1,y1, with both corners included.
+          explode: false
+          schema: {type: array, items: {$ref: "#/components/schemas/Coordinate"}, minItems: 4, maxItems: 4}
+          example: [0, 0, 2, 2]
+        - name: scale
+          in: query
+          description: Letters for each cell, along each side. By default 1, or less for over 2 million cells.
+          schema: {type: number, minimum: 0.00001, maximum: 64}
+          example: 0.5
+      responses:
+        "200":
+          description: |
+            At most 4 million letters: `.` free, `1` to `9` and `+` a cost, `?` unknown, `#` wall, `X` block, `*` route,
+            `G` goal, `S` vehicle. Where several share a letter, the last of this list shows.
+          content: {text/plain: {schema: {type: string, pattern: '^([.1-9+?#X*GS]+\n)+$'}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/deltas:
+    parameters: [$ref: "#/components/parameters/map"]
+    post:
+      operationId: postDelta
+      tags: [maps]
+      summary: Change cells, and get the routes that changed
+      security: [token: []]
+      parameters:
+        - $ref: "#/components/parameters/ifMatch"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Delta"}
+            examples:
+              block: {value: {changes: [{cell: [2, 0], blocked: true}]}}
+              clear: {value: {changes: [{rect: [0, 0, 4, 2], blocked: false}]}}
+              slow: {value: {changes: [{rect: [[1, 0], [3, 0]], cost: 1.25}]}}
+              seal: {value: {changes: [{cells: [[2, 0], [2, 2]], wall: true}]}}
+      responses:
+        "200":
+          description: The changes are applied, and the routes replanned.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/DeltaReply"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/events:
+    parameters: [$ref: "#/components/parameters/map"]
+    get:
+      operationId: followEvents
+      tags: [maps]
+      summary: Follow a map as Server-Sent Events
+      description: |
+        A new stream begins with a snapshot: a `route` with id 0 for each session, and then a `map` event. With
+        `Last-Event-ID` it goes on after that event without a gap, or else sends `resync` and a snapshot. An idle stream
+        gets a comment every 15 s.
+      parameters:
+        - name: Last-Event-ID
+          in: header
+          description: The id of the last event that the client has.
+          schema: {type: string}
+          example: "1"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+      responses:
+        "200":
+          description: The stream. The schema is that of one event, with its data read as JSON.
+          content: {text/event-stream: {schema: {$ref: "#/components/schemas/Event"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/sessions:
+    parameters: [$ref: "#/components/parameters/map"]
+    get:
+      operationId: listRoutes
+      tags: [sessions]
+      summary: Read the routes of a map
+      parameters:
+        - name: since
+          in: query
+          description: |
+            Only the routes whose revision rose while the map was at this version or later. A version above the map's
+            gives all.
+          schema: {$ref: "#/components/schemas/Count"}
+          example: 1
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+      responses:
+        "200":
+          description: The routes.
+          content: {application/json: {schema: {$ref: "#/components/schemas/RouteList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/sessions/{session}:
+    parameters: [$ref: "#/components/parameters/map", $ref: "#/components/parameters/session"]
+    put:
+      operationId: putSession
+      tags: [sessions]
+      summary: Open a session, or set it anew
+      description: Answers 201 if it is new. Without a goal it is parked. A `seq` here applies even if it is lower.
+      security: [token: []]
+      parameters: [$ref: "#/components/parameters/path", $ref: "#/components/parameters/stats"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Session"}
+            examples:
+              trip: {value: {start: [0, 0], goal: [4, 0], seq: 1}}
+              parked: {value: {start: [0, 2], vehicle: {moves: 4}}}
+      responses:
+        "201": {$ref: "#/components/responses/Route"}
+        "200": {$ref: "#/components/responses/Route"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: getRoute
+      tags: [sessions]
+      summary: Read a session's route
+      parameters: [$ref: "#/components/parameters/path", $ref: "#/components/parameters/stats"]
+      responses:
+        "200": {$ref: "#/components/responses/Route"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteSession
+      tags: [sessions]
+      summary: Delete a session
+      security: [token: []]
+      responses:
+        "204": {description: It is gone.}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/sessions/{session}/position:
+    parameters: [$ref: "#/components/parameters/map", $ref: "#/components/parameters/session"]
+    post:
+      operationId: postPosition
+      tags: [sessions]
+      summary: Report a position, on the route or not
+      security: [token: []]
+      parameters: [$ref: "#/components/parameters/path", $ref: "#/components/parameters/stats"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Position"}
+            examples:
+              driving: {value: {position: [1, 0], seq: 2}}
+              late: {value: {position: [0, 0], seq: 1}}
+              arriving: {value: {position: [4, 0]}}
+              nextJob: {value: {position: [4, 0], goal: [0, 2], vehicle: {moves: 4}}}
+      responses:
+        "200": {$ref: "#/components/responses/Route"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/sessions/{session}/goal:
+    parameters: [$ref: "#/components/parameters/map", $ref: "#/components/parameters/session"]
+    post:
+      operationId: postGoal
+      tags: [sessions]
+      summary: Set a session's goal, or park it
+      security: [token: []]
+      parameters: [$ref: "#/components/parameters/path", $ref: "#/components/parameters/stats"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [goal]
+              additionalProperties: false
+              properties:
+                goal: {$ref: "#/components/schemas/Goal"}
+            examples:
+              go: {value: {goal: [4, 2]}}
+              park: {value: {goal: null}}
+      responses:
+        "200": {$ref: "#/components/responses/Route"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/positions:
+    parameters: [$ref: "#/components/parameters/map"]
+    post:
+      operationId: postPositions
+      tags: [sessions]
+      summary: Report many positions
+      security: [token: []]
+      parameters: [$ref: "#/components/parameters/path", $ref: "#/components/parameters/stats"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Batch"}
+            examples:
+              two: {value: {reports: [{session: agv-1, position: [1, 0], seq: 2}, {session: agv-2, position: [0, 2]}]}}
+      responses:
+        "200":
+          description: A route for each good report, in order. A bad report fails alone.
+          content: {application/json: {schema: {$ref: "#/components/schemas/BatchReply"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1:
+    get:
+      operationId: getAbout
+      tags: [service]
+      summary: Read the daemon's version and limits
+      responses:
+        "200":
+          description: Each limit but `max_map_side` is the setting of that name.
+          content: {application/json: {schema: {$ref: "#/components/schemas/About"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [service]
+      summary: Read the metrics
+      responses:
+        "200":
+          description: Prometheus's text format.
+          content: {text/plain: {schema: {type: string}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [service]
+      summary: Ask whether the daemon answers
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [service]
+      summary: Ask whether the daemon is ready
+      description: Answers 503 while it plans the routes of its stored sessions, and while it stops.
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /openapi.yaml:
+    get:
+      operationId: getReference
+      tags: [service]
+      summary: Read this reference
+      security: []
+      responses:
+        "200":
+          description: This file.
+          content: {application/yaml: {schema: {type: string}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: The token that reads and writes.}
+    readToken: {type: http, scheme: bearer, description: The token that only reads.}
+
+  parameters:
+    map: {name: map, in: path, required: true, schema: {$ref: "#/components/schemas/Id"}, example: hall}
+    session: {name: session, in: path, required: true, schema: {$ref: "#/components/schemas/Id"}, example: agv-1}
+    path:
+      name: path
+      in: query
+      description: What a route's `path` holds. Between waypoints the vehicle drives straight.
+      schema: {type: string, enum: [waypoints, cells, none], default: waypoints}
+      example: none
+    stats:
+      name: stats
+      in: query
+      description: Adds `stats` to routes.
+      schema: {type: boolean, default: false}
+      example: true
+    ifMatch:
+      name: If-Match
+      in: header
+      description: ETags of the map, or `*` for any. If the map is at none of them, the answer is 412.
+      schema: {type: string}
+      example: "*"
+
+  headers:
+    ETag:
+      description: The map's version, in quotes.
+      required: true
+      schema: {type: string, pattern: '^"[0-9]+"$'}
+
+  responses:
+    Summary:
+      description: The map's summary.
+      headers: {ETag: {$ref: "#/components/headers/ETag"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}
+    Route:
+      description: The session's route.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Route"}}}
+    Ok:
+      description: It does.
+      content: {application/json: {schema: {const: {status: ok}}}}
+    Problem:
+      description: The request was refused.
+      headers:
+        Allow: {description: "With 405, the path's methods.", schema: {type: string}}
+        ETag: {description: "With 412, the map's version.", schema: {type: string}}
+        Retry-After: {description: "With 429 and 503, in seconds.", schema: {type: string}}
+        WWW-Authenticate: {description: With 401., schema: {const: Bearer}}
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  schemas:
+    Id: {type: string, pattern: "^[A-Za-z0-9._:-]{1,64}$", description: Chosen by the client.}
+    Count: {type: integer, format: int64, minimum: 0}
+    Coordinate: {type: integer, minimum: 0, maximum: 99999}
+    Side: {type: integer, minimum: 1, maximum: 100000}
+    Place:
+      description: A cell, as [column, row] from 0. Row 0 is the first row of text.
+      type: array
+      items: {$ref: "#/components/schemas/Coordinate"}
+      minItems: 2
+      maxItems: 2
+    Places: {type: array, items: {$ref: "#/components/schemas/Place"}}
+    Goal:
+      description: Null is parked.
+      oneOf: [$ref: "#/components/schemas/Place", type: "null"]
+    Seq:
+      description: Numbers a vehicle's reports. One whose `seq` is not above the last is not applied.
+      type: [integer, "null"]
+      format: int64
+      minimum: 0
+    Amount: {type: [number, "null"], minimum: 0, description: "In cells, from the position on. Null without a path."}
+
+    Grid:
+      type: object
+      anyOf: [required: [rows], required: [width, height]]
+      additionalProperties: false
+      properties:
+        rows:
+          description: "Of equal length: `.` free, `#` wall, `?` unknown, `1` to `9` a cost."
+          type: array
+          items: {type: string, pattern: "^[.#?1-9]+$"}
+          minItems: 1
+        width: {$ref: "#/components/schemas/Side"}
+        height: {$ref: "#/components/schemas/Side"}
+        walls: {$ref: "#/components/schemas/Places"}
+        changes: {$ref: "#/components/schemas/Changes"}
+        overlay:
+          description: Blocks and costs as a large export packs them, a string for each row. Pass it on unchanged.
+          type: array
+          items: {type: string, pattern: "^([A-Za-z0-9_-]{3})*$"}
+    Summary:
+      type: object
+      required: [map, version, kind, width, height, cells, sessions, warnings]
+      additionalProperties: false
+      properties:
+        map: {$ref: "#/components/schemas/Id"}
+        version: {$ref: "#/components/schemas/Count"}
+        kind: {type: string, enum: [grid]}
+        width: {$ref: "#/components/schemas/Side"}
+        height: {$ref: "#/components/schemas/Side"}
+        cells:
+          type: object
+          required: [free, blocked, unknown]
+          additionalProperties: false
+          properties:
+            free: {$ref: "#/components/schemas/Count"}
+            blocked: {$ref: "#/components/schemas/Count", description: Walls and blocks alike.}
+            unknown: {$ref: "#/components/schemas/Count"}
+        sessions: {$ref: "#/components/schemas/Count"}
+        warnings: {type: array, items: {type: string}}
+        routes: {$ref: "#/components/schemas/Routes", description: Only when an upload replaced the map.}
+    Replacement: {allOf: [$ref: "#/components/schemas/Summary", required: [routes]]}
+    MapList:
+      type: object
+      required: [maps]
+      additionalProperties: false
+      properties:
+        maps: {type: array, items: {$ref: "#/components/schemas/Summary"}}
+
+    Change:
+      description: One where, and at least one what. A cell's wall, block and cost are each kept whatever the others are.
+      type: object
+      oneOf: [required: [cell], required: [cells], required: [rect]]
+      anyOf: [required: [blocked], required: [cost], required: [wall]]
+      additionalProperties: false
+      properties:
+        cell: {$ref: "#/components/schemas/Place"}
+        cells: {$ref: "#/components/schemas/Places"}
+        rect:
+          description: Two opposite corners, both included, as [x0, y0, x1, y1] or as two places.
+          oneOf:
+            - {type: array, items: {$ref: "#/components/schemas/Coordinate"}, minItems: 4, maxItems: 4}
+            - {type: array, items: {$ref: "#/components/schemas/Place"}, minItems: 2, maxItems: 2}
+        blocked: {type: boolean, description: A passing obstacle. False never opens a wall.}
+        cost: {type: number, minimum: 1, maximum: 255, description: Kept to 0.01.}
+        wall: {type: boolean, description: Edits the uploaded layout. False leaves an unknown cell unknown.}
+    Changes: {type: array, items: {$ref: "#/components/schemas/Change"}, description: "Applied in order, all or none."}
+    Delta:
+      type: object
+      required: [changes]
+      additionalProperties: false
+      properties:
+        changes: {$ref: "#/components/schemas/Changes"}
+    DeltaReply:
+      type: object
+      required: [version, changed, routes]
+      additionalProperties: false
+      properties:
+        version: {$ref: "#/components/schemas/Count"}
+        changed: {$ref: "#/components/schemas/Count", description: Cells whose state changed. With none the version stays.}
+        walls_kept:
+          $ref: "#/components/schemas/Count"
+          description: "Only if a change has `blocked: false`. The walls that it named, which stay."
+        routes:
+          $ref: "#/components/schemas/Routes"
+          description: Exactly those that changed; all of them in the first such reply after a restart.
+
+    Vehicle:
+      description: In a `PUT`, absent keys take their defaults. In a report, they stay as they are.
+      type: [object, "null"]
+      additionalProperties: false
+      properties:
+        moves: {type: integer, enum: [4, 8], description: The neighbours that it can step to. By default 8.}
+    Session:
+      type: object
+      required: [start]
+      additionalProperties: false
+      properties:
+        start: {$ref: "#/components/schemas/Place"}
+        goal: {$ref: "#/components/schemas/Goal"}
+        vehicle: {$ref: "#/components/schemas/Vehicle"}
+        seq: {$ref: "#/components/schemas/Seq"}
+    Position:
+      type: object
+      required: [position]
+      additionalProperties: false
+      properties:
+        position: {$ref: "#/components/schemas/Place"}
+        goal: {$ref: "#/components/schemas/Goal", description: "Absent keeps the goal, and null parks."}
+        vehicle: {$ref: "#/components/schemas/Vehicle"}
+        seq: {$ref: "#/components/schemas/Seq"}
+    Report:
+      type: object
+      required: [session, position]
+      additionalProperties: false
+      properties:
+        session: {$ref: "#/components/schemas/Id"}
+        position: {$ref: "#/components/schemas/Place"}
+        goal: {$ref: "#/components/schemas/Goal", description: "Absent keeps the goal, and null parks."}
+        vehicle: {$ref: "#/components/schemas/Vehicle"}
+        seq: {$ref: "#/components/schemas/Seq"}
+    Batch:
+      type: object
+      required: [reports]
+      additionalProperties: false
+      properties:
+        reports: {type: array, items: {$ref: "#/components/schemas/Report"}}
+    BatchReply:
+      type: object
+      required: [routes, errors]
+      additionalProperties: false
+      properties:
+        routes: {$ref: "#/components/schemas/Routes"}
+        errors: {type: array, items: {allOf: [$ref: "#/components/schemas/Problem", required: [index, session]]}}
+
+    Route:
+      type: object
+      required: [session, revision, map_version, status, position, goal, cost, length]
+      additionalProperties: false
+      properties:
+        session: {$ref: "#/components/schemas/Id"}
+        revision:
+          $ref: "#/components/schemas/Count"
+          description: |
+            Rises when the way ahead, its cost or the status changes, not when the vehicle drives on. It never falls, and
+            jumps after a restart. Of two routes keep the one with the higher revision, and then the higher `seq`.
+        map_version: {$ref: "#/components/schemas/Count", description: A version of the map for which it holds.}
+        seq: {$ref: "#/components/schemas/Count", description: "The last one applied, if any."}
+        status: {type: string, enum: [ok, arrived, parked, no_path, unplanned]}
+        reason:
+          description: With `no_path`; or `out_of_memory`, with `unplanned`.
+          type: string
+          enum: [start_blocked, goal_blocked, unreachable, out_of_memory]
+        position: {$ref: "#/components/schemas/Place"}
+        goal: {$ref: "#/components/schemas/Goal"}
+        cost: {$ref: "#/components/schemas/Amount"}
+        length: {$ref: "#/components/schemas/Amount"}
+        path:
+          $ref: "#/components/schemas/Places"
+          description: From the position to the goal. Empty unless the status is `ok` or `arrived`.
+        stats:
+          type: object
+          required: [expanded, time_us, memory_bytes]
+          additionalProperties: false
+          properties:
+            expanded: {$ref: "#/components/schemas/Count", description: Nodes that the latest update expanded.}
+            time_us: {$ref: "#/components/schemas/Count"}
+            memory_bytes: {$ref: "#/components/schemas/Count", description: What the session's search holds.}
+        ignored: {const: true, description: The report's `seq` was not above the last.}
+    Routes: {type: array, items: {$ref: "#/components/schemas/Route"}}
+    RouteList:
+      type: object
+      required: [version, routes]
+      additionalProperties: false
+      properties:
+        version: {$ref: "#/components/schemas/Count"}
+        routes: {$ref: "#/components/schemas/Routes"}
+
+    Event:
+      anyOf:
+        - properties: {event: {const: route}, data: {$ref: "#/components/schemas/Route"}}
+        - properties: {event: {const: position}, data: {$ref: "#/components/schemas/PositionEvent"}}
+        - properties: {event: {const: map}, data: {$ref: "#/components/schemas/MapEvent"}}
+        - properties: {event: {const: removed}, data: {$ref: "#/components/schemas/RemovedEvent"}}
+        - properties: {event: {const: resync}, data: {const: {}, description: "Forget all routes; a snapshot follows."}}
+    PositionEvent:
+      description: A report that left the revision as it was.
+      type: object
+      required: [session, revision, map_version, position, cost, length]
+      additionalProperties: false
+      properties:
+        session: {$ref: "#/components/schemas/Id"}
+        revision: {$ref: "#/components/schemas/Count"}
+        map_version: {$ref: "#/components/schemas/Count"}
+        seq: {$ref: "#/components/schemas/Count"}
+        position: {$ref: "#/components/schemas/Place"}
+        cost: {$ref: "#/components/schemas/Amount"}
+        length: {$ref: "#/components/schemas/Amount"}
+    MapEvent:
+      type: object
+      required: [version, changes]
+      additionalProperties: false
+      properties:
+        version: {$ref: "#/components/schemas/Count"}
+        changes:
+          description: Null for a snapshot, an upload, or a delta that lists over 1,000 cells and rects. Export the map then.
+          oneOf: [$ref: "#/components/schemas/Changes", type: "null"]
+    RemovedEvent:
+      description: A session was deleted; or the map was, which ends the stream.
+      type: object
+      oneOf: [required: [session], required: [map]]
+      additionalProperties: false
+      properties:
+        session: {$ref: "#/components/schemas/Id"}
+        map: {$ref: "#/components/schemas/Id"}
+
+    About:
+      type: object
+      required: [name, version, limits]
+      additionalProperties: false
+      properties:
+        name: {const: fleetpathd}
+        version: {type: string}
+        limits: {type: object, additionalProperties: {$ref: "#/components/schemas/Count"}}
+    Problem:
+      description: An RFC 9457 problem document.
+      type: object
+      required: [type, title, status, code, detail]
+      additionalProperties: false
+      properties:
+        type: {type: string, pattern: "^urn:fleetpath:problem:[a-z_]+$"}
+        title: {type: string}
+        status: {type: integer}
+        code: {type: string, description: "Stable, for programs."}
+        detail: {type: string, description: "The cause and the mend, for people."}
+        pointer: {type: string, description: A JSON pointer into the request's body.}
+        line: {type: integer, minimum: 1, description: A line of the request's body.}
+        index: {$ref: "#/components/schemas/Count", description: "In a batch, the report's place."}
+        session: {type: [string, "null"], description: "In a batch, the report's session if it could be read."}
+      anyOf:
+        - properties: {status: {const: 400}, code: {enum: [bad_request, bad_json, bad_map]}}
+        - properties: {status: {const: 401}, code: {enum: [unauthorized]}}
+        - properties: {status: {const: 403}, code: {enum: [read_only, foreign_origin]}}
+        - properties: {status: {const: 404}, code: {enum: [not_found, map_not_found, session_not_found]}}
+        - properties: {status: {const: 405}, code: {enum: [method_not_allowed]}}
+        - properties: {status: {const: 408}, code: {enum: [request_timeout]}}
+        - properties: {status: {const: 409}, code: {enum: [map_conflict]}}
+        - properties: {status: {const: 412}, code: {enum: [stale_version]}}
+        - properties: {status: {const: 413}, code: {enum: [too_large]}}
+        - properties: {status: {const: 422}, code: {enum: [unknown_key, unsupported, missing_key, bad_value, bad_id, off_map]}}
+        - properties: {status: {const: 429}, code: {enum: [too_many]}}
+        - properties: {status: {const: 503}, code: {enum: [out_of_memory, unavailable]}}

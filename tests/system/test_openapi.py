@@ -1,0 +1,294 @@
+"""Holds api/openapi.yaml against the running daemon.
+
+Every operation is called with each of its examples. Before each call, whatever its path names is made afresh from the
+first example of its PUT, so a new operation needs only examples that fit those.
+"""
+
+import copy
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+import jsonschema
+import yaml
+
+from harness import ROOT, DaemonTest, Reply
+
+REFERENCE = (ROOT / "api/openapi.yaml").read_bytes()
+SPEC = yaml.load(REFERENCE, yaml.CSafeLoader)
+RESOLVER = jsonschema.RefResolver.from_schema(SPEC)
+METHODS = {"GET", "PUT", "POST", "DELETE", "PATCH", "OPTIONS"}
+TOKENS = {"token": "writer", "readToken": "reader"}
+JSON = "application/json"
+EVENTS = "text/event-stream"
+MAP = "/v1/maps/{map}"
+SESSION = MAP + "/sessions/{session}"
+
+Node = dict[str, Any]
+
+
+def resolved(node: Node) -> Node:
+    return resolved(RESOLVER.resolve(node["$ref"])[1]) if "$ref" in node else node
+
+
+def validate(value: Any, schema: Node) -> None:
+    jsonschema.Draft202012Validator(schema, resolver=RESOLVER).validate(value)
+
+
+def nodes_of(value: Any) -> Iterator[Node]:
+    if isinstance(value, dict):
+        yield value
+    if isinstance(value, (dict, list)):
+        for child in value.values() if isinstance(value, dict) else value:
+            yield from nodes_of(child)
+
+
+def described_objects(value: Any, schema: Node) -> Iterator[tuple[Node, Node]]:
+    """The objects in a value, each with the schema that lists its keys."""
+    schema = resolved(schema)
+    if isinstance(value, dict) and "properties" in schema:
+        yield value, schema
+        for key in list(value):
+            yield from described_objects(value[key], schema["properties"][key])
+    elif isinstance(value, list) and "items" in schema:
+        for item in value:
+            yield from described_objects(item, schema["items"])
+
+
+def as_parameter(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(map(as_parameter, value))
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+@dataclass
+class Example:
+    value: Any
+    media_type: str
+    schema: Node
+
+    def body(self) -> bytes:
+        return (json.dumps(self.value) if self.media_type == JSON else self.value).encode()
+
+
+class Operation:
+    def __init__(self, method: str, path: str) -> None:
+        self.method, self.path = method, path
+        self.node: Node = SPEC["paths"][path][method.lower()]
+        listed = SPEC["paths"][path].get("parameters", []) + self.node.get("parameters", [])
+        self.parameters = [resolved(parameter) for parameter in listed]
+        self.ids = {p["name"]: p["example"] for p in self.parameters if p["in"] == "path"}
+        self.schemes = {name for choice in self.node.get("security", SPEC["security"]) for name in choice}
+        self.examples = [
+            Example(example["value"], media_type, media["schema"])
+            for media_type, media in resolved(self.node.get("requestBody", {})).get("content", {}).items()
+            for example in media["examples"].values()
+        ]
+
+    def __repr__(self) -> str:
+        return f"{self.method} {self.path}"
+
+    def response(self, status: int) -> Node:
+        responses = self.node["responses"]
+        return resolved(responses.get(str(status)) or responses[f"{status // 100}XX"])
+
+
+OPERATIONS = {
+    (method, path): Operation(method, path)
+    for path, item in SPEC["paths"].items()
+    for method in sorted(METHODS)
+    if method.lower() in item
+}
+
+
+class ReferenceTest(DaemonTest):
+    def test_documents_every_endpoint(self) -> None:
+        source = (ROOT / "api/endpoints.c").read_text()
+        macros: dict[str, str] = {}
+
+        def expanded(words: str) -> str:
+            return "".join(text or macros[name] for text, name in re.findall(r'"([^"]+)"|(\w+)', words))
+
+        for name, words in re.findall(r'^#define (\w+) (.*"/.*)$', source, re.M):
+            macros[name] = expanded(words)
+        rows = re.findall(r'\{"([A-Z]+)",\s*([^,]+),', source)
+        self.assertCountEqual([(method, expanded(words)) for method, words in rows], OPERATIONS)
+
+    def test_documents_every_problem_code(self) -> None:
+        built = re.findall(r'X\(\w+,\s+(\d+),\s+"(\w+)"', (ROOT / "api/problem.h").read_text())
+        kinds = [kind["properties"] for kind in SPEC["components"]["schemas"]["Problem"]["anyOf"]]
+        documented = [(str(kind["status"]["const"]), code) for kind in kinds for code in kind["code"]["enum"]]
+        self.assertCountEqual(built, documented)
+        self.assertCountEqual(built, re.findall(r"^\| (\d+) \| `(\w+)` \|", (ROOT / "docs/api.md").read_text(), re.M))
+
+    def test_schemas_are_strict(self) -> None:
+        for schema in SPEC["components"]["schemas"].values():
+            jsonschema.Draft202012Validator.check_schema(schema)
+        for node in nodes_of(SPEC):
+            if "properties" in node and "type" in node:
+                self.assertIs(node.get("additionalProperties"), False, node)
+
+
+class RunningDaemonTest(DaemonTest):
+    def setUp(self) -> None:
+        self.server = self.daemon("--token", TOKENS["token"], "--read-token", TOKENS["readToken"])
+        self.client = self.server.client()
+
+    def send(
+        self,
+        operation: Operation,
+        body: bytes | None = None,
+        ids: Mapping[str, str] = {},
+        query: Mapping[str, str] = {},
+        headers: Mapping[str, str] = {},
+        token: str | None = TOKENS["token"],
+    ) -> Reply:
+        """Calls it, by default with its first example, and validates the reply. A stream is left unread."""
+        if body is None and operation.examples:
+            body = operation.examples[0].body()
+        target = operation.path.format(**{**operation.ids, **ids}) + ("?" + urlencode(query) if query else "")
+        credentials = {"Authorization": f"Bearer {token}"} if token else {}
+        self.client.connection.request(operation.method, target, body, {**credentials, **headers})
+        answer = self.client.connection.getresponse()
+        streams = answer.headers.get_content_type() == EVENTS
+        reply = Reply(answer.status, answer.headers, b"" if streams else answer.read())
+        if streams:
+            self.client.close()
+            self.assertIn(EVENTS, operation.response(reply.status)["content"])
+        else:
+            self.check_reply(reply, operation.response(reply.status))
+        return reply
+
+    def check_reply(self, reply: Reply, response: Node) -> None:
+        documented = response.get("headers", {})
+        for name, header in documented.items():
+            if name in reply.headers or resolved(header).get("required"):
+                validate(reply.headers[name], resolved(header)["schema"])
+        self.assertTrue("ETag" in documented or "ETag" not in reply.headers, "its ETag is not documented")
+        if "content" not in response:
+            self.assertEqual(reply.body, b"")
+            return
+        media_type = reply.headers.get_content_type()
+        value = reply.json if media_type.endswith("json") else reply.body.decode()
+        validate(value, response["content"][media_type]["schema"])
+
+    def prepare(self, path: str, including_itself: bool = True) -> None:
+        """Makes a map, a session and whatever else the path names. The reference lists an owner before its parts."""
+        if not path.startswith("/v1/maps"):
+            return
+        self.send(OPERATIONS["DELETE", MAP])
+        for (method, owner), operation in OPERATIONS.items():
+            if method == "PUT" and owner == path and not including_itself:
+                return
+            if method == "PUT" and (owner in (MAP, SESSION, path) or path.startswith(owner + "/")):
+                self.assertLess(self.send(operation).status, 300)
+
+    def assert_problem(self, reply: Reply, code: str) -> None:
+        self.assertGreaterEqual(reply.status, 400)
+        self.assertEqual((reply.json["status"], reply.json["code"]), (reply.status, code), reply.json)
+
+    def test_serves_the_file_of_the_repository(self) -> None:
+        self.assertEqual(self.send(OPERATIONS["GET", "/openapi.yaml"]).body, REFERENCE)
+
+    def test_examples_give_every_documented_success(self) -> None:
+        for operation in OPERATIONS.values():
+            with self.subTest(operation):
+                for example in operation.examples:
+                    validate(example.value, example.schema)
+                statuses = set()
+                for body in [example.body() for example in operation.examples] or [b""]:
+                    self.prepare(operation.path, including_itself=operation.method != "PUT")
+                    for _ in range(2 if operation.method == "PUT" else 1):
+                        statuses.add(str(self.send(operation, body).status))
+                self.assertEqual(statuses, {status for status in operation.node["responses"] if status < "300"})
+
+    def test_takes_each_parameter(self) -> None:
+        for operation in OPERATIONS.values():
+            self.prepare(operation.path)
+            for parameter in (p for p in operation.parameters if p["in"] != "path"):
+                with self.subTest(operation, parameter=parameter["name"]):
+                    validate(parameter["example"], parameter["schema"])
+                    for value in parameter["schema"].get("enum", [parameter["example"]]):
+                        given = {parameter["name"]: as_parameter(value)}
+                        query, headers = (given, {}) if parameter["in"] == "query" else ({}, given)
+                        reply = self.send(operation, query=query, headers=headers)
+                        self.assertLess(reply.status, 300, reply.body)
+
+    def test_takes_no_other_parameter(self) -> None:
+        for operation in OPERATIONS.values():
+            with self.subTest(operation):
+                reply = self.send(operation, query={"stranger": "1"})
+                self.assert_problem(reply, "unknown_key")
+                taken = reply.json["detail"].partition("This call takes ")[2].rstrip(".").split(", ")
+                documented = [p["name"] for p in operation.parameters if p["in"] == "query"]
+                self.assertCountEqual(taken, documented or ["no parameters"])
+
+    def test_takes_no_other_key(self) -> None:
+        for operation in OPERATIONS.values():
+            if operation.examples:
+                self.prepare(operation.path)
+            for example in copy.deepcopy(operation.examples):
+                for part, schema in described_objects(example.value, example.schema):
+                    with self.subTest(operation, part=str(part)):
+                        part["stranger"] = 1
+                        reply = self.send(operation, example.body())
+                        del part["stranger"]
+                        problem = reply.json.get("errors", [reply.json])[0]
+                        taken = problem["detail"].partition("The keys here are: ")[2].rstrip(".").split(", ")
+                        self.assertCountEqual(taken, schema["properties"])
+
+    def test_problems(self) -> None:
+        for operation in OPERATIONS.values():
+            with self.subTest(operation):
+                self.prepare(operation.path)
+                if any(p["name"] == "If-Match" for p in operation.parameters):
+                    self.assert_problem(self.send(operation, headers={"If-Match": '"0"'}), "stale_version")
+                if operation.examples:
+                    self.assert_problem(self.send(operation, b"{"), "bad_json")
+                for name in operation.ids:
+                    self.assert_problem(self.send(operation, ids={name: "a%20b"}), "bad_id")
+                    if not (operation.method == "PUT" and operation.path.endswith(f"{{{name}}}")):
+                        self.assertEqual(self.send(operation, ids={name: "absent"}).status, 404)
+
+    def test_tokens(self) -> None:
+        for operation in OPERATIONS.values():
+            with self.subTest(operation):
+                self.prepare(operation.path)
+                writes = operation.schemes == {"token"}
+                self.assertEqual(self.send(operation, token=None).status, 401 if operation.schemes else 200)
+                self.assertEqual(self.send(operation, token=TOKENS["readToken"]).status, 403 if writes else 200)
+
+    def test_other_methods_get_405(self) -> None:
+        client = self.server.client(TOKENS["token"])
+        for path in SPEC["paths"]:
+            own = [operation for operation in OPERATIONS.values() if operation.path == path]
+            methods = {operation.method for operation in own}
+            for method in sorted(METHODS - methods):
+                with self.subTest(path, method=method):
+                    reply = client.call(method, path.format(**own[0].ids))
+                    self.check_reply(reply, own[0].response(405))
+                    self.assert_problem(reply, "method_not_allowed")
+                    self.assertEqual(set(reply.headers["Allow"].split(", ")) - {"HEAD"}, methods)
+
+    def test_events(self) -> None:
+        operation = OPERATIONS["GET", MAP + "/events"]
+        schema = resolved(operation.response(200)["content"][EVENTS]["schema"])
+        self.prepare(SESSION)
+        listener = self.server.client(TOKENS["token"])
+        lost_place = {**listener.headers, "Last-Event-ID": "0"}
+        listener.connection.request("GET", operation.path.format(**operation.ids), headers=lost_place)
+        stream = listener.connection.getresponse()
+        text = b""
+        while not text.endswith(b"event: map\n"):
+            text += stream.readline() or self.fail("the stream ended within its snapshot")
+        for key in [("POST", SESSION + "/position"), ("POST", MAP + "/deltas"), ("DELETE", SESSION), ("DELETE", MAP)]:
+            self.send(OPERATIONS[key])
+        events = re.findall(r"^event: (.*)\ndata: (.*)$", (text + stream.read()).decode(), re.M)
+        self.assertEqual(
+            {name for name, _ in events}, {kind["properties"]["event"]["const"] for kind in schema["anyOf"]}
+        )
+        for name, data in events:
+            validate({"event": name, "data": json.loads(data)}, schema)
