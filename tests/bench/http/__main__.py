@@ -1,0 +1,49 @@
+"""Benchmarks of build/fleetpathd through HTTP. To add one, write a module with `run` and list it in WORKLOADS."""
+
+import argparse
+import random
+import tempfile
+from pathlib import Path
+
+from tests.bench.http import reports, stall
+from tests.bench.http.trial import Trial
+from tests.system.harness import PROGRAM, Daemon
+
+WORKLOADS = {"reports": reports, "stall": stall}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="python3 -B -m tests.bench.http",
+        description="\n".join(f"{name}: {workload.__doc__}" for name, workload in WORKLOADS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("workload", nargs="?", choices=WORKLOADS, help="all, if none is named")
+    parser.add_argument("--map", type=Path, metavar="FILE", help="a Moving AI map, in place of the generated warehouse")
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    if arguments.map and not arguments.map.is_file():
+        parser.error(f"there is no file {arguments.map}")
+    if not PROGRAM.is_file():
+        parser.error(f"there is no {PROGRAM}; run make")
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    for name in [arguments.workload] if arguments.workload else WORKLOADS:
+        print(f"{name}: {WORKLOADS[name].__doc__}", flush=True)
+        with tempfile.TemporaryDirectory(prefix="fleetpath-") as folder:
+            daemon = Daemon(Path(folder))
+            try:
+                daemon.start()
+                dice = random.Random(arguments.seed)
+                WORKLOADS[name].run(Trial(daemon, Path(folder), arguments.map, arguments.rounds, dice))
+            finally:
+                daemon.stop()
+
+
+main()
