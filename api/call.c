@@ -129,7 +129,8 @@ bool call_read(Call *call) {
     const Endpoint *endpoint = call->endpoint;
     bool read = true;
     if (endpoint->body == BODY_MAP) {
-        call->command.upload = upload_read(body_text(call), &call->settings->limits, &call->problem);
+        const Reader reader = {&call->settings->limits, call->budget, &call->problem};
+        call->command.upload = upload_read(body_text(call), &reader);
         read = call->command.upload != NULL;
     } else if (endpoint->body == BODY_JSON) {
         json_t *root = json_body_parse(body_text(call), &call->problem);

@@ -63,6 +63,7 @@ typedef struct {
 
 struct Call {
     const Settings *settings;
+    Budget *budget;
     const Endpoint *endpoint; /* NULL if none matched */
     Id map, session;
     Query query;
@@ -84,7 +85,7 @@ struct Call {
 extern const Endpoint ENDPOINTS[];
 extern const size_t ENDPOINT_COUNT;
 
-/* `call` is zeros but for its settings. `target` is the raw path and query; `if_match` may be NULL. */
+/* `call` is zeros but for its settings and budget. `target` is the raw path and query; `if_match` may be NULL. */
 bool call_route(Call *call, const char *method, const char *target, const char *if_match);
 
 /* Whether the endpoint takes a body of this size. */

@@ -30,7 +30,8 @@ bool daemon_start(Daemon *daemon, uv_loop_t *loop, const Settings *settings, boo
     daemon->settings = settings;
     host_init(&daemon->host, settings->limits.memory_mb << 20U, settings->limits.max_sessions);
     daemon->host.tracer = log_enabled(LOG_TRACE) ? trace_search : NULL;
-    if (!store_open(&daemon->store, settings->data_dir) || !guard_init(&daemon->guard, settings, on_loopback)) {
+    if (!store_open(&daemon->store, settings->data_dir, &daemon->host.searches.budget) ||
+        !guard_init(&daemon->guard, settings, on_loopback)) {
         return false;
     }
     const size_t threads = settings->threads ? settings->threads : uv_available_parallelism() + 1;

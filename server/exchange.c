@@ -38,6 +38,7 @@ void exchange_begin(Exchange *exchange, Daemon *daemon, const RequestHead *head)
     *exchange =
         (Exchange){.call.settings = daemon->settings, .head = *head, .daemon = daemon, .started_ns = uv_hrtime()};
     Call *call = &exchange->call;
+    call->budget = &daemon->host.searches.budget;
     name_request(exchange);
     const bool routed = call_route(call, head->method, head->target, head->if_match);
     if (!guard_admits(&daemon->guard, &head->credentials, call->endpoint, &call->problem) || !routed ||
@@ -162,7 +163,6 @@ static void act(Exchange *exchange) {
 
 static void after_staging(Staging *staging) {
     Exchange *exchange = CONTAINER_OF(staging, Exchange, staging);
-    set_reservation(exchange, 0, false);
     if (staging->complete) {
         act(exchange);
     } else {
@@ -174,8 +174,8 @@ static void after_staging(Staging *staging) {
 static void stage_upload(Exchange *exchange) {
     Call *call = &exchange->call;
     exchange->staging = (Staging){.upload = call->command.upload, .done = after_staging};
-    if (!set_reservation(exchange, grid_bytes(call->command.upload), true) ||
-        !store_stage(&exchange->daemon->store, &exchange->staging)) {
+    set_reservation(exchange, 0, false);
+    if (!store_stage(&exchange->daemon->store, &exchange->staging)) {
         problem_no_memory(&call->problem);
         write_reply(exchange);
     }

@@ -113,9 +113,9 @@ void metrics_write(Buffer *out, const Metrics *metrics, const Sites *sites) {
         {"fleetpath_sessions", "Sessions on all maps.", (double)sites->host->session_count},
         {"fleetpath_connections", "Open connections.", (double)metrics->connections},
         {"fleetpath_event_streams", "Open event streams.", (double)sites->hub.stream_count},
-        {"fleetpath_memory_limit_bytes", "The memory budget.", (double)searches->limit_bytes},
+        {"fleetpath_memory_limit_bytes", "The memory budget.", (double)searches->budget.limit_bytes},
         {"fleetpath_memory_reserved_bytes", "Memory of maps, sessions, events and large requests.",
-         (double)searches->reserved_bytes},
+         (double)budget_reserved(&searches->budget)},
         {"fleetpath_memory_search_bytes", "Memory of searches, which can be dropped.", (double)searches->search_bytes},
         {"process_resident_memory_bytes", "Resident memory of the process.", (double)resident},
     };

@@ -128,6 +128,7 @@ void scheduler_pump(Scheduler *scheduler) {
         return;
     }
     scheduler->pumping = true;
+    search_pool_trim(&scheduler->host->searches);
     int64_t budget = LOOP_BUDGET;
     do {
         while (scheduler->host->jobs.head) {

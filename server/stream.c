@@ -96,7 +96,7 @@ static void take_routes(Effects *effects) {
 static void start_over(Stream *stream) {
     static const Command READ_ROUTES = {.kind = COMMAND_READ_ROUTES};
     const EventLog *log = stream->log;
-    const bool has_room = log->hub->snapshot_bytes < log->hub->memory->limit_bytes / SNAPSHOT_SHARE;
+    const bool has_room = log->hub->snapshot_bytes < log->hub->memory->budget.limit_bytes / SNAPSHOT_SHARE;
     if (log->state != EVENT_LOG_LIVE || !*log->site || !has_room) {
         stream->ended = true;
         return;

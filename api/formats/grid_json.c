@@ -29,7 +29,7 @@ static bool check_size(const Field *root, const char *key, int32_t size) {
            field_fail(&field, PROBLEM_BAD_VALUE, "must be %d, as in the rows, or be left out.", size);
 }
 
-static bool read_rows(const Field *root, const Limits *limits, Grid **grid) {
+static bool read_rows(const Field *root, const Reader *reader, Grid **grid) {
     const Field rows = field_member(root, "rows");
     const Field first = field_item(&rows, 0);
     size_t height = 0;
@@ -40,7 +40,7 @@ static bool read_rows(const Field *root, const Limits *limits, Grid **grid) {
     if (!text.size) {
         return field_fail(&rows, PROBLEM_BAD_VALUE, "must hold at least one row of at least one cell.");
     }
-    *grid = layout_begin(text.size, height, limits, root->problem);
+    *grid = layout_begin(text.size, height, reader);
     for (size_t y = 0; *grid && y < height; y++) {
         const Field row = field_item(&rows, y);
         if (!field_text(&row, &text) || !layout_set_row(*grid, (int32_t)y, text, &ROWS, root->problem)) {
@@ -51,7 +51,7 @@ static bool read_rows(const Field *root, const Limits *limits, Grid **grid) {
     return *grid && check_size(root, "width", (*grid)->width) && check_size(root, "height", (*grid)->height);
 }
 
-static bool read_size(const Field *root, const Limits *limits, Grid **grid) {
+static bool read_size(const Field *root, const Reader *reader, Grid **grid) {
     const Field width = field_member(root, "width");
     const Field height = field_member(root, "height");
     int64_t columns = 0;
@@ -60,7 +60,7 @@ static bool read_size(const Field *root, const Limits *limits, Grid **grid) {
         return field_fail(root, PROBLEM_MISSING_KEY, "needs rows, or else width and height.");
     }
     if (field_whole(&width, 1, INT64_MAX, &columns) && field_whole(&height, 1, INT64_MAX, &rows)) {
-        *grid = layout_begin((uint64_t)columns, (uint64_t)rows, limits, root->problem);
+        *grid = layout_begin((uint64_t)columns, (uint64_t)rows, reader);
     }
     return *grid != NULL;
 }
@@ -101,18 +101,18 @@ static Grid *with_changes(Grid *grid, const Field *changes, const Limits *limits
     return changed;
 }
 
-Grid *grid_json_read(json_t *body, const Limits *limits, Problem *problem) {
-    const Field root = field_root(body, problem);
+Grid *grid_json_read(json_t *body, const Reader *reader) {
+    const Field root = field_root(body, reader->problem);
     const Field walls = field_member(&root, "walls");
     const Field overlay = field_member(&root, "overlay");
     const Field changes = field_member(&root, "changes");
     Grid *grid = NULL;
     const bool whole =
         field_object(&root, (Keys){"rows, width, height, walls, changes, overlay", UNBUILT_KEYS}) &&
-        (field_member(&root, "rows").value ? read_rows(&root, limits, &grid) : read_size(&root, limits, &grid)) &&
+        (field_member(&root, "rows").value ? read_rows(&root, reader, &grid) : read_size(&root, reader, &grid)) &&
         (!walls.value || read_walls(&walls, grid)) && (!overlay.value || overlay_read(&overlay, grid));
-    grid = layout_end(grid, whole, problem);
-    return grid && changes.value ? with_changes(grid, &changes, limits) : grid;
+    grid = layout_end(grid, whole, reader->problem);
+    return grid && changes.value ? with_changes(grid, &changes, reader->limits) : grid;
 }
 
 static char letter_of(uint16_t layout) {

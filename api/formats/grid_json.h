@@ -3,7 +3,7 @@
 
 #include "api/formats/layout.h"
 
-Grid *grid_json_read(json_t *body, const Limits *limits, Problem *problem);
+Grid *grid_json_read(json_t *body, const Reader *reader);
 void grid_json_write(Buffer *out, const Grid *grid);
 
 /* About how many bytes that writes. */

@@ -6,7 +6,9 @@
 
 enum { CHUNK = 512 };
 
-Grid *layout_begin(uint64_t width, uint64_t height, const Limits *limits, Problem *problem) {
+Grid *layout_begin(uint64_t width, uint64_t height, const Reader *reader) {
+    const Limits *limits = reader->limits;
+    Problem *problem = reader->problem;
     if (width > GRID_MAX_SIDE || height > GRID_MAX_SIDE || width * height > limits->max_map_cells) {
         problem_set(problem, PROBLEM_TOO_LARGE,
                     "The map is %" PRIu64 " x %" PRIu64 ". The limits are %" PRIu64
@@ -14,7 +16,7 @@ Grid *layout_begin(uint64_t width, uint64_t height, const Limits *limits, Proble
                     width, height, limits->max_map_cells, GRID_MAX_SIDE);
         return NULL;
     }
-    Grid *grid = grid_new((int32_t)width, (int32_t)height);
+    Grid *grid = grid_new(reader->budget, (int32_t)width, (int32_t)height);
     if (!grid) {
         problem_no_memory(problem);
     }

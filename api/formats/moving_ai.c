@@ -37,7 +37,7 @@ static bool read_size(Text line, const char *word, uint64_t *size) {
            *size;
 }
 
-static Grid *read_header(Lines *lines, const Limits *limits, Problem *problem) {
+static Grid *read_header(Lines *lines, const Reader *reader) {
     uint64_t width = 0;
     uint64_t height = 0;
     Text line = next_line(lines);
@@ -45,9 +45,9 @@ static Grid *read_header(Lines *lines, const Limits *limits, Problem *problem) {
         line = next_line(lines);
     }
     if (line.size == strlen("map") && starts_with_word(line, "map") && width && height) {
-        return layout_begin(width, height, limits, problem);
+        return layout_begin(width, height, reader);
     }
-    problem_set(problem, PROBLEM_BAD_MAP,
+    problem_set(reader->problem, PROBLEM_BAD_MAP,
                 "The header breaks at \"%.*s\". It must be the lines \"type octile\", \"height H\", \"width W\" and "
                 "\"map\", with sizes above 0.",
                 excerpt_length(line.size), line.data);
@@ -70,14 +70,15 @@ static bool read_rows(Lines *lines, Grid *grid, Problem *problem) {
                        grid->height);
 }
 
-Grid *moving_ai_read(Text text, const Limits *limits, Problem *problem) {
+Grid *moving_ai_read(Text text, const Reader *reader) {
+    Problem *problem = reader->problem;
     Lines lines = {text, memchr(text.data, '\n', text_trim(text).size) ? '\n' : '\r', 0};
     if (!memchr(text.data, lines.line_end, text_trim(text).size)) {
         problem_set(problem, PROBLEM_BAD_MAP,
                     "The map has no line breaks. curl -d strips them: send it with --data-binary @FILE.");
         return NULL;
     }
-    Grid *grid = read_header(&lines, limits, problem);
+    Grid *grid = read_header(&lines, reader);
     const bool whole = grid && read_rows(&lines, grid, problem);
     if (!whole && problem->code != PROBLEM_NO_MEMORY) {
         problem->line = lines.line;

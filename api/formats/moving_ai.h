@@ -5,4 +5,4 @@
 #include "api/formats/layout.h"
 
 bool moving_ai_recognises(Text text);
-Grid *moving_ai_read(Text text, const Limits *limits, Problem *problem);
+Grid *moving_ai_read(Text text, const Reader *reader);

@@ -45,8 +45,11 @@ static bool write_changes(Buffer *out, const Grid *grid) {
                 return false;
             }
             Rect area = {run.first.x, y, run.first.x + run.length - 1, y};
-            const Change change = {run.length == 1 ? SHAPE_CELL : SHAPE_RECT, &area,       1,
-                                   run.token % 2 ? SWITCH_ON : SWITCH_KEEP,   SWITCH_KEEP, (uint16_t)(run.token / 2)};
+            const Change change = {.shape = run.length == 1 ? SHAPE_CELL : SHAPE_RECT,
+                                   .areas = &area,
+                                   .area_count = 1,
+                                   .blocked = run.token % 2 ? SWITCH_ON : SWITCH_KEEP,
+                                   .weight = (uint16_t)(run.token / 2)};
             buffer_add_text(out, count++ ? ",\n" : ",\"changes\":[\n");
             change_write(out, &change);
         }

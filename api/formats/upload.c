@@ -13,10 +13,11 @@ bool upload_is_json(Text body) {
     return text_starts_with(body, "{") || text_starts_with(body, "[") || text_starts_with(body, "'{");
 }
 
-Grid *upload_read(Text body, const Limits *limits, Problem *problem) {
+Grid *upload_read(Text body, const Reader *reader) {
+    Problem *problem = reader->problem;
     if (upload_is_json(body)) {
         json_t *root = json_body_parse(body, problem);
-        Grid *grid = root ? grid_json_read(root, limits, problem) : NULL;
+        Grid *grid = root ? grid_json_read(root, reader) : NULL;
         json_decref(root);
         return grid;
     }
@@ -24,7 +25,7 @@ Grid *upload_read(Text body, const Limits *limits, Problem *problem) {
         return NULL;
     }
     if (moving_ai_recognises(body)) {
-        return moving_ai_read(body, limits, problem);
+        return moving_ai_read(body, reader);
     }
     const char *what = !text_trim(body).size          ? "is empty"
                        : text_starts_with(body, "--") ? "is a multipart form, which this version cannot read"

@@ -5,7 +5,7 @@
 #include <utlist.h>
 
 void host_init(Host *host, size_t memory_bytes, size_t max_sessions) {
-    *host = (Host){.searches = {.jobs = &host->jobs, .limit_bytes = memory_bytes}, .max_sessions = max_sessions};
+    *host = (Host){.searches = {.jobs = &host->jobs, .budget.limit_bytes = memory_bytes}, .max_sessions = max_sessions};
 }
 
 void batch_hold(Batch *batch) {

@@ -81,29 +81,25 @@ size_t pilot_bytes(const Pilot *pilot) {
 }
 
 static bool over_limit(const SearchPool *pool) {
-    return pool->reserved_bytes + pool->search_bytes > pool->limit_bytes;
+    return budget_reserved(&pool->budget) + pool->search_bytes > pool->budget.limit_bytes;
 }
 
-static void evict_idle(SearchPool *pool) {
+void search_pool_trim(SearchPool *pool) {
     while (over_limit(pool) && pool->idle) {
         pool->counters.evictions++;
         drop_idle(pool, pool->idle);
     }
 }
 
-/* A quarter of the budget is never reserved, so that routes can still be planned. */
 bool search_pool_reserve(SearchPool *pool, size_t bytes) {
-    const size_t most = pool->limit_bytes - pool->limit_bytes / 4;
-    if (bytes && (bytes > most || pool->reserved_bytes > most - bytes)) {
-        return false;
-    }
-    search_pool_adjust(pool, 0, bytes);
-    return true;
+    const bool taken = budget_take(&pool->budget, bytes);
+    search_pool_trim(pool);
+    return taken;
 }
 
 void search_pool_adjust(SearchPool *pool, size_t old_bytes, size_t new_bytes) {
-    pool->reserved_bytes += new_bytes - old_bytes;
-    evict_idle(pool);
+    budget_adjust(&pool->budget, old_bytes, new_bytes);
+    search_pool_trim(pool);
 }
 
 static bool run_pilot(Job *job, int64_t *work) {
@@ -120,7 +116,7 @@ static bool pilot_may_resume(Job *job) {
     SearchPool *pool = pilot->pool;
     job->unsliced_work = 0;
     recount(pilot);
-    evict_idle(pool);
+    search_pool_trim(pool);
     if (pilot != pool->busy) {
         pilot->waiting = over_limit(pool);
         pool->waiting_count += pilot->waiting;
@@ -132,7 +128,7 @@ static bool pilot_may_resume(Job *job) {
             drop_searches(other);
         }
     }
-    pilot->too_large = pool->reserved_bytes + pilot->bytes > pool->limit_bytes;
+    pilot->too_large = budget_reserved(&pool->budget) + pilot->bytes > pool->budget.limit_bytes;
     return true;
 }
 
@@ -166,7 +162,7 @@ static void finish_pilot(Job *job) {
     pool->counters.expanded += stats.expanded;
     DL_DELETE(pool->busy, pilot);
     DL_APPEND(pool->idle, pilot);
-    evict_idle(pool);
+    search_pool_trim(pool);
     if (was_oldest && pool->waiting_count) {
         resume_waiting(pool);
     }

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     JobQueue *jobs;
-    size_t limit_bytes, reserved_bytes, search_bytes;
+    Budget budget;
+    size_t search_bytes;
     SearchCounters counters;
     Pilot *idle, *busy; /* oldest first */
     size_t waiting_count;
@@ -26,6 +27,9 @@ bool search_pool_reserve(SearchPool *pool, size_t bytes);
 
 /* Changes a reservation for memory that is already in use, or is given back. */
 void search_pool_adjust(SearchPool *pool, size_t old_bytes, size_t new_bytes);
+
+/* Drops idle searches to make up for what other threads have taken from the budget. */
+void search_pool_trim(SearchPool *pool);
 
 /* Given the answer and what it took. It is WAY_UNPLANNED when memory ran out or the replan was cancelled. */
 typedef void ReplanDone(void *context, Way way, RouteStats stats);

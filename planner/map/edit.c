@@ -40,7 +40,7 @@ static bool set_cell(Layer **layer, Cell cell, uint16_t old_value, uint16_t valu
 
 static bool count_kept_wall(Editor *editor, Cell cell) {
     if (!editor->kept_walls) {
-        editor->kept_walls = layer_new(editor->grid->width, editor->grid->height);
+        editor->kept_walls = layer_new(grid_budget(editor->grid), editor->grid->width, editor->grid->height);
     }
     if (!editor->kept_walls) {
         return false;

@@ -9,9 +9,9 @@ typedef enum { SHAPE_CELL, SHAPE_CELLS, SHAPE_RECT } Shape;
 typedef enum { SWITCH_KEEP, SWITCH_ON, SWITCH_OFF } Switch;
 
 typedef struct {
-    Shape shape;
     Rect *areas;
     size_t area_count;
+    Shape shape;
     Switch blocked, wall;
     uint16_t weight; /* 0 keeps it */
 } Change;

@@ -14,8 +14,8 @@ static Grid *grid_allocate(int32_t width, int32_t height) {
     return grid;
 }
 
-Grid *grid_new(int32_t width, int32_t height) {
-    Layer *blank = layer_new(width, height);
+Grid *grid_new(Budget *budget, int32_t width, int32_t height) {
+    Layer *blank = layer_new(budget, width, height);
     Grid *grid = blank ? grid_allocate(width, height) : NULL;
     for (size_t i = 0; grid && i < GRID_LAYERS; i++) {
         grid->layers[i] = layer_retain(blank);
@@ -76,14 +76,6 @@ void grid_release(Grid *grid) {
         }
         free(grid);
     }
-}
-
-size_t grid_bytes(const Grid *grid) {
-    size_t bytes = sizeof *grid;
-    for (size_t i = 0; i < GRID_LAYERS; i++) {
-        bytes += layer_bytes(grid->layers[i]);
-    }
-    return bytes;
 }
 
 bool grid_has_overlay(const Grid *grid) {

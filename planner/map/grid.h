@@ -32,7 +32,7 @@ typedef struct {
 } Grid;
 
 /* An empty floor. Write its state layers, then call grid_finish. NULL without memory. */
-Grid *grid_new(int32_t width, int32_t height);
+Grid *grid_new(Budget *budget, int32_t width, int32_t height);
 
 /* Counts the cells and derives the moves. False without memory. */
 bool grid_finish(Grid *grid);
@@ -42,13 +42,16 @@ Grid *grid_fork(const Grid *grid);
 
 Grid *grid_retain(Grid *grid);
 void grid_release(Grid *grid);
-size_t grid_bytes(const Grid *grid);
 
 /* Whether deltas have left blocks or costs on it. */
 bool grid_has_overlay(const Grid *grid);
 
 /* The cost of driving straight ahead, or COST_INFINITE if a step is barred. */
 Cost grid_leg_cost(const Grid *grid, Cell from, uint32_t heading, int32_t steps);
+
+static inline Budget *grid_budget(const Grid *grid) {
+    return grid->layers[GRID_LAYOUT]->budget;
+}
 
 static inline Rect grid_bounds(const Grid *grid) {
     return (Rect){0, 0, grid->width - 1, grid->height - 1};

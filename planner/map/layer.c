@@ -1,6 +1,5 @@
 #include "planner/map/layer.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Never written and never counted. */
@@ -16,7 +15,7 @@ static size_t layer_size(int32_t tiles_down) {
 
 static void tile_release(Tile *tile) {
     if (tile != &blank_tile && refcount_release(&tile->refs)) {
-        free(tile);
+        budget_free(tile);
     }
 }
 
@@ -25,13 +24,14 @@ static void band_release(Band *band, int32_t tiles_across) {
         for (int32_t column = 0; column < tiles_across; column++) {
             tile_release(band->tiles[column]);
         }
-        free(band);
+        budget_free(band);
     }
 }
 
-static Layer *layer_allocate(int32_t tiles_across, int32_t tiles_down) {
-    Layer *layer = malloc(layer_size(tiles_down));
+static Layer *layer_allocate(Budget *budget, int32_t tiles_across, int32_t tiles_down) {
+    Layer *layer = budget_allocate(budget, layer_size(tiles_down));
     if (layer) {
+        layer->budget = budget;
         atomic_init(&layer->refs, 1);
         layer->tiles_across = tiles_across;
         layer->tiles_down = tiles_down;
@@ -40,11 +40,11 @@ static Layer *layer_allocate(int32_t tiles_across, int32_t tiles_down) {
     return layer;
 }
 
-Layer *layer_new(int32_t width, int32_t height) {
-    Layer *layer = layer_allocate((width + TILE_MASK) / TILE_SIDE, (height + TILE_MASK) / TILE_SIDE);
-    Band *band = layer ? malloc(band_size(layer)) : NULL;
+Layer *layer_new(Budget *budget, int32_t width, int32_t height) {
+    Layer *layer = layer_allocate(budget, (width + TILE_MASK) / TILE_SIDE, (height + TILE_MASK) / TILE_SIDE);
+    Band *band = layer ? budget_allocate(budget, band_size(layer)) : NULL;
     if (!band) {
-        free(layer);
+        budget_free(layer);
         return NULL;
     }
     atomic_init(&band->refs, (unsigned)layer->tiles_down);
@@ -68,12 +68,8 @@ void layer_release(Layer *layer) {
         for (int32_t row = 0; row < layer->tiles_down; row++) {
             band_release(layer->bands[row], layer->tiles_across);
         }
-        free(layer);
+        budget_free(layer);
     }
-}
-
-size_t layer_bytes(const Layer *layer) {
-    return layer->tiles_in_use * sizeof(Tile) + (size_t)layer->tiles_down * band_size(layer);
 }
 
 static bool own_layer(Layer **slot) {
@@ -81,7 +77,7 @@ static bool own_layer(Layer **slot) {
     if (!refcount_is_shared(&shared->refs)) {
         return true;
     }
-    Layer *copy = layer_allocate(shared->tiles_across, shared->tiles_down);
+    Layer *copy = layer_allocate(shared->budget, shared->tiles_across, shared->tiles_down);
     if (!copy) {
         return false;
     }
@@ -100,7 +96,7 @@ static bool own_band(Layer *layer, int32_t row) {
     if (!refcount_is_shared(&shared->refs)) {
         return true;
     }
-    Band *copy = malloc(band_size(layer));
+    Band *copy = budget_allocate(layer->budget, band_size(layer));
     if (!copy) {
         return false;
     }
@@ -123,7 +119,7 @@ uint16_t *layer_edit_tile(Layer **layer, TileIndex index) {
     Tile **slot = &(*layer)->bands[index.row]->tiles[index.column];
     Tile *shared = *slot;
     if (shared == &blank_tile || refcount_is_shared(&shared->refs)) {
-        Tile *copy = malloc(sizeof *copy);
+        Tile *copy = budget_allocate((*layer)->budget, sizeof *copy);
         if (!copy) {
             return NULL;
         }

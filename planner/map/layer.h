@@ -2,6 +2,7 @@
  * read it; writing copies only the path down to the tile. All tiles of zeros are one tile. */
 #pragma once
 
+#include "planner/budget.h"
 #include "planner/map/geometry.h"
 #include "planner/refcount.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     Refcount refs;
     int32_t tiles_across, tiles_down;
     size_t tiles_in_use;
+    Budget *budget; /* pays for all of it, and for its copies */
     Band *bands[];
 } Layer;
 
@@ -33,10 +35,9 @@ typedef struct {
 } TileIndex;
 
 /* All zeros. NULL without memory. */
-Layer *layer_new(int32_t width, int32_t height);
+Layer *layer_new(Budget *budget, int32_t width, int32_t height);
 Layer *layer_retain(Layer *layer);
 void layer_release(Layer *layer);
-size_t layer_bytes(const Layer *layer);
 
 /* The tile's cells for writing, valid until the layer is next shared. May replace `*layer`. NULL without memory. */
 uint16_t *layer_edit_tile(Layer **layer, TileIndex index);

@@ -12,21 +12,15 @@ struct Site {
     SiteListener listener;
     Effects *edits; /* in order; the first is being worked out, and reports go on meanwhile */
     size_t users;
-    size_t reserved_bytes;
     Map map;
 };
 
-static size_t site_bytes(const Grid *grid) {
-    return sizeof(Site) + grid_bytes(grid);
-}
-
 Site *site_new(Host *host, Grid *grid, const SiteOptions *options) {
     Site *site = calloc(1, sizeof *site);
-    if (!site || !search_pool_reserve(&host->searches, site_bytes(grid))) {
+    if (!site || !search_pool_reserve(&host->searches, sizeof *site)) {
         free(site);
         return NULL;
     }
-    site->reserved_bytes = site_bytes(grid);
     site->users = 1;
     site->listener = options->listener;
     site->map.grid = grid_retain(grid);
@@ -41,7 +35,7 @@ Site *site_new(Host *host, Grid *grid, const SiteOptions *options) {
 static void site_release(Site *site) {
     if (--site->users == 0) {
         fleet_free(&site->fleet);
-        search_pool_adjust(&site->fleet.host->searches, site->reserved_bytes, 0);
+        search_pool_adjust(&site->fleet.host->searches, sizeof *site, 0);
         grid_release(site->map.grid);
         free(site);
     }
@@ -90,25 +84,16 @@ static bool run_edit(Job *job, int64_t *work) {
 
 static Status commit_edit(Site *site, Effects *effects) {
     GridUpdate *update = &effects->update;
-    SearchPool *pool = &site->fleet.host->searches;
     const bool is_delta = effects->command->kind == COMMAND_DELTA;
     if (!same_size(update->grid, site->map.grid) && (site->fleet.sessions || grid_has_overlay(site->map.grid))) {
         return STATUS_OTHER_SIZE;
     }
-    const size_t bytes = site_bytes(update->grid);
-    const size_t growth = bytes > site->reserved_bytes ? bytes - site->reserved_bytes : 0;
-    if (!search_pool_reserve(pool, growth)) {
-        return STATUS_NO_MEMORY;
-    }
-    search_pool_adjust(pool, growth, 0);
     if (!fleet_mark(&site->fleet, update, &effects->batch)) {
         return STATUS_NO_MEMORY;
     }
     effects->changed = update->changed;
     effects->walls_kept = update->walls_kept;
     if (update->changed || !is_delta) {
-        search_pool_adjust(pool, site->reserved_bytes, bytes);
-        site->reserved_bytes = bytes;
         grid_release(site->map.grid);
         site->map.grid = grid_retain(update->grid);
         site->map.version++;

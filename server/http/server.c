@@ -64,6 +64,7 @@ static void finish_stopping(HttpServer *server) {
 static void sweep(uv_timer_t *timer) {
     HttpServer *server = CONTAINER_OF(timer, HttpServer, sweep);
     connections_sweep(&server->connections);
+    scheduler_pump(&server->connections.daemon->scheduler);
     if (server->connections.daemon->stopping) {
         finish_stopping(server);
     }

@@ -182,8 +182,8 @@ void database_log_refusal(const Database *database) {
               database->error);
 }
 
-bool database_open(Database *database, const char *directory) {
-    *database = (Database){.lock = -1, .path = file_path(directory, FILE_NAME)};
+bool database_open(Database *database, const char *directory, Budget *budget) {
+    *database = (Database){.lock = -1, .budget = budget, .path = file_path(directory, FILE_NAME)};
     if (!lock_directory(database, directory)) {
         return false;
     }

@@ -1,6 +1,7 @@
 /* The store's SQLite file: its format, and opening, checking and copying it. One thread at a time. */
 #pragma once
 
+#include "planner/budget.h"
 #include "server/files.h"
 
 #include <sqlite3.h>
@@ -34,14 +35,15 @@ typedef enum {
 typedef struct {
     sqlite3 *connection;
     sqlite3_stmt *statements[SQL_COUNT];
-    int lock; /* the directory, held with flock */
+    int lock;       /* the directory, held with flock */
+    Budget *budget; /* for the maps that are read */
     FilePath path;
     char error[256]; /* why the last call failed */
 } Database;
 
 /* Takes the directory, and checks the file without changing it; a new directory gets an empty store. Logs the cause
  * of a failure. Call database_close whatever the result. */
-bool database_open(Database *database, const char *directory);
+bool database_open(Database *database, const char *directory, Budget *budget);
 
 void database_log_refusal(const Database *database);
 

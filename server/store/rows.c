@@ -98,7 +98,7 @@ static bool damaged(Database *database, const LoadedMap *loaded, const char *par
 }
 
 static bool out_of_memory(Database *database, const LoadedMap *loaded) {
-    return database_fail(database, "there is no memory for map %s", loaded->id.text);
+    return database_fail(database, "there is no memory for map %s; raise memory_mb", loaded->id.text);
 }
 
 static bool load_tile(Database *database, sqlite3_stmt *row, LoadedMap *loaded) {
@@ -186,7 +186,7 @@ bool rows_load_map(Database *database, const Id *map, LoadedMap *loaded) {
     if (width < 1 || height < 1 || width > GRID_MAX_SIDE || height > GRID_MAX_SIDE || width * height > GRID_MAX_CELLS) {
         return damaged(database, loaded, "the size");
     }
-    loaded->stored.grid = grid_new((int32_t)width, (int32_t)height);
+    loaded->stored.grid = grid_new(database->budget, (int32_t)width, (int32_t)height);
     return (loaded->stored.grid || out_of_memory(database, loaded)) && load_parts(database, loaded) &&
            (map_checksum(map, loaded->version, &loaded->stored) == checksum ||
             damaged(database, loaded, "the layout")) &&

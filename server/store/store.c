@@ -7,8 +7,8 @@
 
 enum { WRITE_BEHIND_MS = 500, CLOCK_PERIOD_US = 1000000 };
 
-bool store_open(Store *store, const char *directory) {
-    if (!database_open(&store->database, directory) || !contents_load(&store->database, &store->contents)) {
+bool store_open(Store *store, const char *directory, Budget *budget) {
+    if (!database_open(&store->database, directory, budget) || !contents_load(&store->database, &store->contents)) {
         return false;
     }
     store->started_ns = uv_hrtime();
@@ -150,8 +150,9 @@ bool store_wait(Store *store, Waiter *waiter) {
 }
 
 bool store_stage(Store *store, Staging *staging) {
-    staging->stored = (StoredGrid){.id = ++store->contents.top_grid_id,
-                                   .grid = grid_new(staging->upload->width, staging->upload->height)};
+    staging->stored =
+        (StoredGrid){.id = ++store->contents.top_grid_id,
+                     .grid = grid_new(store->database.budget, staging->upload->width, staging->upload->height)};
     if (staging->stored.grid) {
         DL_APPEND(store->stagings, staging);
         store->wanted = true;

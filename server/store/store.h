@@ -58,7 +58,7 @@ typedef struct {
 } Store;
 
 /* Leaves the maps in store->contents. Logs the cause of a failure. Call store_close whatever the result. */
-bool store_open(Store *store, const char *directory);
+bool store_open(Store *store, const char *directory, Budget *budget);
 bool store_start(Store *store, uv_loop_t *loop, StoreListener listener);
 
 /* Sends what is gathered, if no commit is out. Call it after each round of writes. */

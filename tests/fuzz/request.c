@@ -13,6 +13,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         require_well_formed(desk_send(&desk, line, text_split(&rest, '\n')));
     }
     desk_close(&desk);
-    require(!desk.host.searches.reserved_bytes && !desk.host.searches.search_bytes);
+    require(!host_bytes(&desk.host));
     return 0;
 }

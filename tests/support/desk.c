@@ -38,7 +38,7 @@ static void act(Desk *desk) {
 const Reply *desk_send(Desk *desk, const char *line, Text body) {
     Call *call = &desk->call;
     call_free(call);
-    *call = (Call){.settings = &desk->settings};
+    *call = (Call){.settings = &desk->settings, .budget = &desk->host.searches.budget};
     char method[16];
     const size_t length = strcspn(line, " ");
     snprintf(method, sizeof method, "%.*s", (int)length, line);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/call.h"
+#include "tests/support/yard.h"
 
 typedef struct {
     Settings settings;

@@ -2,8 +2,9 @@
 
 #include <stdio.h>
 
-Grid *grid_from_floor(const Floor *floor) {
-    Grid *grid = grid_new(floor->width, floor->height);
+/* The floor's walls, unknown cells and whole costs. NULL without memory. */
+static Grid *grid_from_floor(Budget *budget, const Floor *floor) {
+    Grid *grid = grid_new(budget, floor->width, floor->height);
     bool whole = grid != NULL;
     for (Cell cell = {0, 0}; whole && cell.y < floor->height; cell.y++) {
         for (cell.x = 0; whole && cell.x < floor->width; cell.x++) {
@@ -25,7 +26,7 @@ Grid *grid_from_floor(const Floor *floor) {
 void yard_open(Yard *yard, const Floor *floor) {
     *yard = (Yard){0};
     host_init(&yard->host, SIZE_MAX / 2, SIZE_MAX);
-    Grid *grid = grid_from_floor(floor);
+    Grid *grid = grid_from_floor(&yard->host.searches.budget, floor);
     yard->site = grid ? site_new(&yard->host, grid, &(SiteOptions){.version = 1}) : NULL;
     grid_release(grid);
 }
@@ -61,6 +62,10 @@ const Answer *yard_report(Yard *yard, Report report) {
     const Effects *effects =
         yard_execute(yard, (Command){.kind = COMMAND_REPORT, .reports = &yard->report, .report_count = 1});
     return effects->status == STATUS_OK ? &effects->batch.tasks[0].answer : NULL;
+}
+
+size_t host_bytes(const Host *host) {
+    return budget_reserved(&host->searches.budget) + host->searches.search_bytes;
 }
 
 Id vehicle_id(size_t number) {

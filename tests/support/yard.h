@@ -12,9 +12,6 @@ typedef struct {
     Report report;
 } Yard;
 
-/* The floor's walls, unknown cells and whole costs. NULL without memory. */
-Grid *grid_from_floor(const Floor *floor);
-
 /* The yard must not move. Its site is NULL without memory. */
 void yard_open(Yard *yard, const Floor *floor);
 void yard_close(Yard *yard);
@@ -26,6 +23,9 @@ const Effects *yard_block(Yard *yard, Rect area, bool blocked);
 
 /* NULL if the command failed as a whole. */
 const Answer *yard_report(Yard *yard, Report report);
+
+/* Reserved and searched with. */
+size_t host_bytes(const Host *host);
 
 Id vehicle_id(size_t number);
 Report report_open(Id session, Cell start, Cell goal, uint32_t moves);

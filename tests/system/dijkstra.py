@@ -26,11 +26,11 @@ class Floor:
             x0, y0, x1, y1 = change["rect"]
             cells = {(x, y) for x in range(x0, x1 + 1) for y in range(y0, y1 + 1)}
             if "cost" in change:
-                costs.update(dict.fromkeys(cells, change["cost"]))
+                costs = {cell: cost for cell, cost in costs.items() if cell not in cells}
+                costs.update({cell: change["cost"] for cell in cells if change["cost"] != self.uploaded_cost(cell)})
             else:
                 blocks = blocks | cells if change["blocked"] else blocks - cells
-        overrides = ((cell, cost) for cell, cost in costs.items() if cost != self.uploaded_cost(cell))
-        return Floor(self.rows, frozenset(blocks), frozenset(overrides))
+        return Floor(self.rows, frozenset(blocks), frozenset(costs.items()))
 
     def uploaded_cost(self, cell: Cell) -> float:
         letter = self.rows[cell[1]][cell[0]]

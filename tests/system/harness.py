@@ -5,6 +5,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import tempfile
 import time
@@ -19,6 +20,12 @@ PROGRAM = Path(os.environ.get("FLEETPATH_TEST_DAEMON", ROOT / "build/fleetpathd"
 SANITIZED = PROGRAM.parent.name in ("asan", "tsan")
 LONG = bool(os.environ.get("FLEETPATH_TEST_LONG"))
 PATIENCE_S = 60.0
+
+# The map that most tests use: two aisles round a rack, and a trip along the upper one.
+HALL = "/v1/maps/hall"
+ROWS = [".....", ".###.", "....."]
+TRIP = {"start": [0, 0], "goal": [4, 0]}
+BLOCK = {"cell": [2, 0], "blocked": True}
 
 T = TypeVar("T")
 
@@ -67,6 +74,28 @@ class Client:
         self.connection.close()
 
 
+class Wire:
+    """One connection, for bytes that a well-behaved client would not send."""
+
+    def __init__(self, port: int) -> None:
+        self.socket = socket.create_connection(("127.0.0.1", port), PATIENCE_S)
+
+    def send(self, text: str | bytes) -> "Wire":
+        self.socket.sendall(text.encode() if isinstance(text, str) else text)
+        return self
+
+    def head(self, line: str, *headers: str) -> "Wire":
+        return self.send("\r\n".join([f"{line} HTTP/1.1", "Host: localhost", *headers, "", ""]))
+
+    def reply(self) -> Reply:
+        with http.client.HTTPResponse(self.socket) as response:
+            response.begin()
+            return Reply(response.status, response.headers, response.read())
+
+    def close(self) -> None:
+        self.socket.close()
+
+
 class Daemon:
     """A daemon with its data directory and log in `folder`. It can be stopped and started again."""
 
@@ -91,6 +120,19 @@ class Daemon:
             return re.search(r"listening on \S+:(\d+),", self.log())
 
         self.port = int(wait_for(listening, "the daemon to listen")[1])
+
+    def refusal(self) -> tuple[int, str]:
+        """The exit status and the log of a start that must fail."""
+        ended = subprocess.run(self.command(), stderr=subprocess.PIPE, text=True, timeout=PATIENCE_S)
+        return ended.returncode, ended.stderr
+
+    @property
+    def pid(self) -> int:
+        assert self.process
+        return self.process.pid
+
+    def status_kb(self, name: str) -> int:
+        return int(re.findall(rf"{name}:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0])
 
     def log(self) -> str:
         return self.log_path.read_text(errors="replace")
@@ -137,3 +179,13 @@ class DaemonTest(unittest.TestCase):
         if start:
             daemon.start()
         return daemon
+
+    def wire(self, daemon: Daemon) -> Wire:
+        wire = Wire(daemon.port)
+        self.addCleanup(wire.close)
+        return wire
+
+    def assert_problem(self, reply: Reply, status: int, code: str, words: str = "") -> None:
+        self.assertEqual(reply.headers["Content-Type"], "application/problem+json", reply.body[:500])
+        self.assertEqual((reply.status, reply.json["status"], reply.json["code"]), (status, status, code), reply.json)
+        self.assertIn(words, reply.json["detail"])

@@ -7,12 +7,9 @@ from typing import Any
 
 from dijkstra import Floor, is_cheapest
 from event_stream import Event, EventStream, Follower
-from harness import DaemonTest, wait_for
+from harness import BLOCK, HALL, ROWS, TRIP, DaemonTest, wait_for
 from workload import any_cell, any_change, any_write, omit, repeating, rough_rows, routes_of, send
 
-HALL = "/v1/maps/hall"
-ROWS = [".....", ".###.", "....."]
-BLOCK = {"cell": [2, 0], "blocked": True}
 RESERVED = "fleetpath_memory_reserved_bytes"
 
 
@@ -30,11 +27,13 @@ class StreamTest(DaemonTest):
         return self.enterContext(EventStream(self.server.port, "hall", last_id, narrow))
 
     def open_session(self, name: str = "a") -> Any:
-        return self.client.ok("PUT", f"{HALL}/sessions/{name}?path=cells", {"start": [0, 0], "goal": [4, 0]})
+        return self.client.ok("PUT", f"{HALL}/sessions/{name}?path=cells", TRIP)
 
     def report(self, count: int) -> None:
         """Makes this many position events."""
-        self.client.ok("POST", f"{HALL}/positions?path=none", {"reports": [{"session": "a", "position": [0, 0]}] * count})
+        self.client.ok(
+            "POST", f"{HALL}/positions?path=none", {"reports": [{"session": "a", "position": [0, 0]}] * count}
+        )
 
     def place(self) -> int:
         with EventStream(self.server.port, "hall") as stream:

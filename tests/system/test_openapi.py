@@ -186,10 +186,6 @@ class RunningDaemonTest(DaemonTest):
             if method == "PUT" and (owner in (MAP, SESSION, path) or path.startswith(owner + "/")):
                 self.assertLess(self.send(operation).status, 300)
 
-    def assert_problem(self, reply: Reply, code: str) -> None:
-        self.assertGreaterEqual(reply.status, 400)
-        self.assertEqual((reply.json["status"], reply.json["code"]), (reply.status, code), reply.json)
-
     def test_serves_the_file_of_the_repository(self) -> None:
         self.assertEqual(self.send(OPERATIONS["GET", "/openapi.yaml"]).body, REFERENCE)
 
@@ -221,7 +217,7 @@ class RunningDaemonTest(DaemonTest):
         for operation in OPERATIONS.values():
             with self.subTest(operation):
                 reply = self.send(operation, query={"stranger": "1"})
-                self.assert_problem(reply, "unknown_key")
+                self.assert_problem(reply, 422, "unknown_key")
                 taken = reply.json["detail"].partition("This call takes ")[2].rstrip(".").split(", ")
                 documented = [p["name"] for p in operation.parameters if p["in"] == "query"]
                 self.assertCountEqual(taken, documented or ["no parameters"])
@@ -245,11 +241,11 @@ class RunningDaemonTest(DaemonTest):
             with self.subTest(operation):
                 self.prepare(operation.path)
                 if any(p["name"] == "If-Match" for p in operation.parameters):
-                    self.assert_problem(self.send(operation, headers={"If-Match": '"0"'}), "stale_version")
+                    self.assert_problem(self.send(operation, headers={"If-Match": '"0"'}), 412, "stale_version")
                 if operation.examples:
-                    self.assert_problem(self.send(operation, b"{"), "bad_json")
+                    self.assert_problem(self.send(operation, b"{"), 400, "bad_json")
                 for name in operation.ids:
-                    self.assert_problem(self.send(operation, ids={name: "a%20b"}), "bad_id")
+                    self.assert_problem(self.send(operation, ids={name: "a%20b"}), 422, "bad_id")
                     if not (operation.method == "PUT" and operation.path.endswith(f"{{{name}}}")):
                         self.assertEqual(self.send(operation, ids={name: "absent"}).status, 404)
 
@@ -270,7 +266,7 @@ class RunningDaemonTest(DaemonTest):
                 with self.subTest(path, method=method):
                     reply = client.call(method, path.format(**own[0].ids))
                     self.check_reply(reply, own[0].response(405))
-                    self.assert_problem(reply, "method_not_allowed")
+                    self.assert_problem(reply, 405, "method_not_allowed")
                     self.assertEqual(set(reply.headers["Allow"].split(", ")) - {"HEAD"}, methods)
 
     def test_events(self) -> None:

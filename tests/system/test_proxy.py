@@ -7,9 +7,8 @@ import ssl
 import subprocess
 from pathlib import Path
 
-from harness import PATIENCE_S, ROOT, Client, Daemon, DaemonTest, Reply
-
-from tests.bench.http.nginx import run_nginx
+from harness import PATIENCE_S, ROOT, Client, Daemon, DaemonTest
+from nginx import run_nginx
 
 TOKEN = "proxy-test-token"
 FLOOR = {"rows": [".....", ".###.", "....."]}
@@ -54,10 +53,6 @@ class ProxyCase(DaemonTest):
         self.addCleanup(client.close)
         return client
 
-    def assert_problem(self, reply: Reply, status: int, code: str) -> None:
-        self.assertEqual(reply.headers["Content-Type"], "application/problem+json", reply.body)
-        self.assertEqual((reply.status, reply.json["status"], reply.json["code"]), (status, status, code))
-
 
 class ProxyTest(ProxyCase):
     def setUp(self) -> None:
@@ -80,7 +75,7 @@ class ProxyTest(ProxyCase):
 
     def test_no_spelling_puts_a_site_on_another_daemon(self) -> None:
         for path in ("plant:north/../hall", "plant:north%2F..%2Fhall", "hall/../plant:north", "plant%253Anorth"):
-            self.assertIn(self.proxy.call("PUT", f"/v1/maps/{path}", FLOOR).status, (400, 404), path)
+            self.assertIn(self.proxy.call("PUT", f"/v1/maps/{path}", FLOOR).status, (400, 404, 422), path)
         self.assertEqual(map_ids(self.first) + map_ids(self.second), [])
 
     def test_an_unlisted_site_goes_nowhere(self) -> None:

@@ -2,11 +2,9 @@
 
 import itertools
 import random
-import re
 import statistics
 import time
 import unittest
-from pathlib import Path
 
 from event_stream import EventStream
 from harness import LONG, SANITIZED, Daemon, DaemonTest
@@ -69,9 +67,7 @@ class Load:
 
 
 def sizes_kb(daemon: Daemon) -> tuple[int, int]:
-    assert daemon.process
-    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
-    return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]), store_bytes(daemon) // 1024
+    return daemon.status_kb("VmRSS"), store_bytes(daemon) // 1024
 
 
 def sizes_after_half(daemon: Daemon) -> list[float]:

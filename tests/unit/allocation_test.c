@@ -102,7 +102,7 @@ START_TEST(a_request_without_memory_takes_effect_whole_or_not_at_all) {
         REQUIRE(json_equal(state, refused ? before : after), "allocation %ld left %s", failing, json_dumps(state, 0));
         json_decref(state);
         desk_close(&desk);
-        REQUIRE(!desk.host.searches.reserved_bytes && !desk.host.searches.search_bytes, "allocation %ld", failing);
+        REQUIRE(!host_bytes(&desk.host), "allocation %ld", failing);
     }
     ck_assert_int_gt(failing, 1);
     json_decref(before);

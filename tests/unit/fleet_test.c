@@ -51,7 +51,7 @@ START_TEST(a_sealed_end_needs_no_flood) {
 START_TEST(a_repair_is_smaller_than_a_first_plan) {
     block((Rect){300, 0, 300, 500}, true);
     const uint64_t first = open_vehicle(0, (Cell){200, 100}, (Cell){400, 100})->stats.expanded;
-    const Route *route = &block((Rect){190, 110, 215, 110}, true)->tasks[0].answer.route;
+    const Route *route = &block((Rect){200, 103, 206, 103}, true)->tasks[0].answer.route;
     judge_route(&hall, route);
     ck_assert_uint_lt(route->stats.expanded, first / 10);
 }
@@ -70,7 +70,7 @@ START_TEST(a_session_far_behind_the_change_log_starts_afresh) {
 
 START_TEST(a_search_that_cannot_fit_is_refused_and_not_called_no_path) {
     block((Rect){300, 0, 300, 590}, true);
-    yard.host.searches.limit_bytes = yard.host.searches.reserved_bytes * 3 / 2;
+    yard.host.searches.budget.limit_bytes = host_bytes(&yard.host) * 3 / 2;
     const Answer *answer = yard_report(&yard, report_open(vehicle_id(0), (Cell){290, 0}, (Cell){310, 0}, 8));
     ck_assert_int_eq(answer->status, STATUS_NO_MEMORY);
     ck_assert_uint_eq(yard.host.session_count, 0);

@@ -1,7 +1,8 @@
 #include "tests/unit/suites.h"
 
 START_TEST(writing_a_shared_layer_copies_one_tile) {
-    Layer *first = layer_new(100, 100);
+    Budget budget = {.limit_bytes = SIZE_MAX};
+    Layer *first = layer_new(&budget, 100, 100);
     const uint16_t value = 7;
     ck_assert(layer_write_row(&first, (Cell){1, 1}, 1, &value));
     Layer *second = layer_retain(first);
@@ -11,6 +12,7 @@ START_TEST(writing_a_shared_layer_copies_one_tile) {
     ck_assert_ptr_eq(layer_tile(first, (TileIndex){0, 0}), layer_tile(second, (TileIndex){0, 0}));
     layer_release(first);
     layer_release(second);
+    ck_assert_uint_eq(budget_reserved(&budget), 0);
 }
 
 static Yard yard;
@@ -23,9 +25,8 @@ static void open_row(const char *text) {
 
 START_TEST(lifting_a_block_frees_its_tile) {
     open_row("....\n");
-    const size_t before = grid_bytes(site_map(yard.site)->grid);
-    ck_assert_uint_gt(grid_bytes(yard_block(&yard, (Rect){1, 0, 1, 0}, true)->grid), before);
-    ck_assert_uint_eq(grid_bytes(yard_block(&yard, (Rect){1, 0, 1, 0}, false)->grid), before);
+    ck_assert_uint_eq(yard_block(&yard, (Rect){1, 0, 1, 0}, true)->grid->layers[GRID_BLOCKS]->tiles_in_use, 1);
+    ck_assert_uint_eq(yard_block(&yard, (Rect){1, 0, 1, 0}, false)->grid->layers[GRID_BLOCKS]->tiles_in_use, 0);
 }
 
 START_TEST(clearing_opens_no_wall) {

@@ -2,6 +2,7 @@
  * random length, as threads would run them, and a second site that runs them plainly must give the same answers. */
 #include "tests/unit/judge.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <utlist.h>
 
@@ -34,7 +35,7 @@ static void run_shuffled(Trial *trial, const Command *command) {
 
 static bool same_way(const Route *a, const Route *b) {
     char first[1024];
-    strcpy(first, waypoints_of(a));
+    snprintf(first, sizeof first, "%s", waypoints_of(a));
     return a->way.status == b->way.status && a->way.cost == b->way.cost && strcmp(first, waypoints_of(b)) == 0;
 }
 
@@ -87,6 +88,12 @@ static void change_floor(const Floor *floor, const Change *change) {
 }
 
 static void send_delta(Trial *trial, bool with_costs) {
+    /* The first three make obstacles, and are kept small. A weight is the most that is rolled. */
+    static const Change KINDS[] = {
+        {.blocked = SWITCH_ON},  {.blocked = SWITCH_ON},  {.wall = SWITCH_ON},     {.wall = SWITCH_OFF},
+        {.blocked = SWITCH_OFF}, {.blocked = SWITCH_OFF}, {.blocked = SWITCH_OFF}, {.weight = 100},
+        {.weight = 300},         {.weight = 25500},
+    };
     Dice *dice = &trial->dice;
     Change changes[CHANGES];
     Rect areas[CHANGES];
@@ -99,19 +106,10 @@ static void send_delta(Trial *trial, bool with_costs) {
         const int32_t x1 = min_i32(corner.x + dice_roll(dice, 0, reach), trial->floor.width - 1);
         areas[i] =
             (Rect){corner.x, corner.y, x1, min_i32(corner.y + dice_roll(dice, 0, reach), trial->floor.height - 1)};
-        changes[i] = (Change){
-            .areas = &areas[i],
-            .area_count = 1,
-            .blocked = kind < 2               ? SWITCH_ON
-                       : kind > 3 && kind < 7 ? SWITCH_OFF
-                                              : SWITCH_KEEP,
-            .wall = kind == 2   ? SWITCH_ON
-                    : kind == 3 ? SWITCH_OFF
-                                : SWITCH_KEEP,
-            .weight = (uint16_t)(kind < 7    ? 0
-                                 : kind == 7 ? 100
-                                             : dice_roll(dice, 100, kind == 8 ? 300 : 25500)),
-        };
+        changes[i] = KINDS[kind];
+        changes[i].areas = &areas[i];
+        changes[i].area_count = 1;
+        changes[i].weight = (uint16_t)(KINDS[kind].weight ? dice_roll(dice, 100, KINDS[kind].weight) : 0);
         change_floor(&trial->floor, &changes[i]);
     }
     execute(trial, (Command){.kind = COMMAND_DELTA, .delta = {changes, count}});
@@ -148,8 +146,8 @@ START_TEST(every_route_is_a_cheapest_one_after_every_change) {
     send_reports(trial, true);
     for (int round = 0; round < ROUNDS; round++) {
         if (trial->evicts && round % 8 == 0) {
-            search_pool_adjust(pool, 0, pool->limit_bytes);
-            search_pool_adjust(pool, pool->limit_bytes, 0);
+            search_pool_adjust(pool, 0, pool->budget.limit_bytes);
+            search_pool_adjust(pool, pool->budget.limit_bytes, 0);
         }
         if (dice_percent(dice, 65)) {
             send_delta(trial, _i % 3 == 0);
@@ -166,7 +164,7 @@ START_TEST(every_route_is_a_cheapest_one_after_every_change) {
     }
     yard_close(&trial->plain);
     yard_close(&trial->shuffled);
-    ck_assert_uint_eq(pool->reserved_bytes + pool->search_bytes, 0);
+    ck_assert_uint_eq(host_bytes(&trial->shuffled.host), 0);
     floor_free(&trial->floor);
     free(trial);
 }

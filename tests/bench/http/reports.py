@@ -6,8 +6,8 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from tests.bench.http.nginx import run_nginx
 from tests.bench.http.trial import SITE, Trial, dispatch, position_reports
+from tests.system.nginx import run_nginx
 
 VEHICLES = 200
 CONNECTIONS = 32
@@ -45,7 +45,6 @@ def run(trial: Trial) -> None:
     if missing := [program for program in ("wrk", "nginx") if not shutil.which(program)]:
         raise SystemExit(f"This workload needs {' and '.join(missing)} on the PATH.")
     daemon, client = trial.daemon, trial.daemon.client()
-    assert daemon.process
     free = trial.upload_floor(client)
     trips = [(trial.dice.choice(free), trial.dice.choice(free)) for _ in range(CANDIDATE_TRIPS)]
     trips.sort(key=lambda trip: -math.dist(*trip))
@@ -58,7 +57,7 @@ def run(trial: Trial) -> None:
             lines = [f"{path} {body}\n" for path, body in position_reports(routes)]
             requests.write_text("".join(lines))
             plans = daemon.metric("fleetpath_replans_total")
-            ours_us = replay_cpu_us(daemon.process.pid, daemon.port, requests, len(lines))
+            ours_us = replay_cpu_us(daemon.pid, daemon.port, requests, len(lines))
             theirs_us = replay_cpu_us(nginx.pid, nginx.port, requests, len(lines))
             assert daemon.metric("fleetpath_replans_total") == plans, "a vehicle left its route"
             reached = {route["session"]: route["position"] for route in client.ok("GET", f"{SITE}/sessions")["routes"]}
