@@ -21,7 +21,7 @@ build() {
 }
 
 system_tests() {
-    (cd tests/system && /usr/bin/python3 -B -m unittest "$@")
+    (cd tests/system && /usr/bin/python3 -B -m unittest)
 }
 
 release() {

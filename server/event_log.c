@@ -47,7 +47,7 @@ void event_log_stir(EventLog *log) {
 void event_log_calm(EventLog *log) {
     if (log->is_stirred) {
         log->is_stirred = false;
-        DL_DELETE(log->hub->stirred, log);
+        DL_DELETE(log->hub->stirred, log); // NOLINT(clang-analyzer-core.NullDereference): a stirred log is listed
     }
 }
 

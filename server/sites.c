@@ -214,6 +214,6 @@ StoreListener sites_store_listener(Sites *sites) {
 
 void sites_close(Sites *sites) {
     while (sites->tenants) {
-        remove_tenant(sites, sites->tenants);
+        remove_tenant(sites, sites->tenants); // NOLINT(clang-analyzer-unix.Malloc): uthash moves the head on
     }
 }

@@ -37,7 +37,7 @@ static bool read_rows(const Field *root, const Reader *reader, Grid **grid) {
     if (!field_array(&rows, &height) || (height && !field_text(&first, &text))) {
         return false;
     }
-    if (!text.size) {
+    if (!height || !text.size) {
         return field_fail(&rows, PROBLEM_BAD_VALUE, "must hold at least one row of at least one cell.");
     }
     *grid = layout_begin(text.size, height, reader);
@@ -110,7 +110,7 @@ Grid *grid_json_read(json_t *body, const Reader *reader) {
     const bool whole =
         field_object(&root, (Keys){"rows, width, height, walls, changes, overlay", UNBUILT_KEYS}) &&
         (field_member(&root, "rows").value ? read_rows(&root, reader, &grid) : read_size(&root, reader, &grid)) &&
-        (!walls.value || read_walls(&walls, grid)) && (!overlay.value || overlay_read(&overlay, grid));
+        grid && (!walls.value || read_walls(&walls, grid)) && (!overlay.value || overlay_read(&overlay, grid));
     grid = layout_end(grid, whole, reader->problem);
     return grid && changes.value ? with_changes(grid, &changes, reader->limits) : grid;
 }

@@ -393,7 +393,7 @@ bool search_lower(Search *search, const Space *space, Node node) {
 }
 
 static bool terminals_set(Terminals *terminals, const Terminal *items, size_t count) {
-    Terminal *copy = count == terminals->count ? terminals->items : realloc(terminals->items, count * sizeof *copy);
+    Terminal *copy = count <= terminals->count ? terminals->items : realloc(terminals->items, count * sizeof *copy);
     if (copy) {
         memcpy(copy, items, count * sizeof *copy);
         *terminals = (Terminals){copy, count};

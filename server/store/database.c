@@ -43,8 +43,8 @@ static const char *const STATEMENTS[SQL_COUNT] = {
     [SQL_DELETE_MAP] = "DELETE FROM maps WHERE id = ?",
     [SQL_PUT_TILE] = "REPLACE INTO tiles VALUES (?, ?, ?, ?, ?)",
     [SQL_DELETE_TILE] = "DELETE FROM tiles WHERE grid = ? AND layer = ? AND y = ? AND x = ?",
-    [SQL_DELETE_SOME_TILES] = "DELETE FROM tiles WHERE (grid, layer, y, x) IN (SELECT grid, layer, y, x FROM tiles"
-                              " WHERE grid = ?1 AND ?1 NOT IN (SELECT grid FROM maps) LIMIT ?2)",
+    [SQL_DELETE_SOME_TILES] = ("DELETE FROM tiles WHERE (grid, layer, y, x) IN (SELECT grid, layer, y, x FROM tiles"
+                               " WHERE grid = ?1 AND ?1 NOT IN (SELECT grid FROM maps) LIMIT ?2)"),
     [SQL_PUT_SESSION] = "REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [SQL_DELETE_SESSION] = "DELETE FROM sessions WHERE map = ? AND id = ?",
     [SQL_DELETE_SESSIONS] = "DELETE FROM sessions WHERE map = ?",

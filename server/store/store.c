@@ -178,7 +178,7 @@ static void send_record(Store *store, Record *record) {
     }
     if (!gathered->routine) {
         record->listed = false;
-        DL_DELETE(store->listed, record);
+        DL_DELETE(store->listed, record); // NOLINT(clang-analyzer-core.NullDereference): it is listed
     }
     record->is_sent = true;
     LL_PREPEND2(store->commit.records, record, next_sent);

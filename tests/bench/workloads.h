@@ -15,7 +15,7 @@ typedef struct {
 
 /* First plan, drive and trip. */
 void bench_drives(const Floor *floor, const Match *match);
-void bench_fleet_delta(const Floor *floor, uint64_t seed);
+void bench_fleet_delta(const Floor *empty, uint64_t seed);
 void bench_textbook_claims(uint64_t seed);
 
 /* Ends the program unless both are no way, or both are legal and equally cheap. */

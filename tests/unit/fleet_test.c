@@ -50,8 +50,8 @@ START_TEST(a_sealed_end_needs_no_flood) {
 
 START_TEST(a_repair_is_smaller_than_a_first_plan) {
     block((Rect){300, 0, 300, 500}, true);
-    const uint64_t first = open_vehicle(0, (Cell){200, 100}, (Cell){400, 100})->stats.expanded;
-    const Route *route = &block((Rect){200, 103, 206, 103}, true)->tasks[0].answer.route;
+    const uint64_t first = open_vehicle(0, (Cell){299, 100}, (Cell){400, 100})->stats.expanded;
+    const Route *route = &block((Rect){299, 110, 299, 110}, true)->tasks[0].answer.route;
     judge_route(&hall, route);
     ck_assert_uint_lt(route->stats.expanded, first / 10);
 }
