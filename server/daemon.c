@@ -34,8 +34,8 @@ bool daemon_start(Daemon *daemon, uv_loop_t *loop, const Settings *settings, boo
         !guard_init(&daemon->guard, settings, on_loopback)) {
         return false;
     }
-    const size_t threads = settings->threads ? settings->threads : uv_available_parallelism() + 1;
-    if (!scheduler_init(&daemon->scheduler, loop, &daemon->host, threads) || !metrics_init(&daemon->metrics)) {
+    if (!scheduler_init(&daemon->scheduler, loop, &daemon->host, settings->threads) ||
+        !metrics_init(&daemon->metrics)) {
         log_write(LOG_ERROR, NULL, "there is no memory to start");
         return false;
     }

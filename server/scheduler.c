@@ -2,9 +2,8 @@
 
 #include "planner/array.h"
 
+#include <sched.h>
 #include <stdio.h>
-#include <sys/resource.h>
-#include <unistd.h>
 #include <utlist.h>
 
 /* In units of work, of which about 25 take a microsecond. */
@@ -13,14 +12,12 @@ enum {
     LOOP_SLICE = 6144,      /* for one job on the loop */
     LOOP_BUDGET = 24576,    /* for all the jobs of one pump */
     POOL_SLICE = 32768,     /* for one trip to the pool */
+    POOL_TURN = 2048,       /* between offers of the core to other threads */
     LENGTHY_WORK = 1000000, /* would keep a thread from others for too long */
 };
 
 /* Short jobs share a trip to the pool. */
 enum { BUNDLE = 32 };
-
-/* With this, the kernel lets the loop run ahead of the pool when cores are short. */
-enum { POOL_NICENESS = 10 };
 
 struct Worker {
     uv_work_t request;
@@ -33,10 +30,12 @@ struct Worker {
 };
 
 bool scheduler_init(Scheduler *scheduler, uv_loop_t *loop, Host *host, size_t threads) {
+    const size_t cores = uv_available_parallelism();
+    threads = threads ? threads : cores + 1;
     char count[24];
     snprintf(count, sizeof count, "%zu", threads);
-    *scheduler =
-        (Scheduler){.loop = loop, .host = host, .threads = threads, .workers = calloc(threads, sizeof(Worker))};
+    *scheduler = (Scheduler){
+        .loop = loop, .host = host, .threads = threads, .cores = cores, .workers = calloc(threads, sizeof(Worker))};
     for (size_t i = 0; scheduler->workers && i < threads; i++) {
         scheduler->workers[i].scheduler = scheduler;
         LL_PREPEND(scheduler->idle_workers, &scheduler->workers[i]);
@@ -51,16 +50,25 @@ static bool run_timed(Job *job, int64_t *work) {
     return done;
 }
 
-static void work_on_pool(uv_work_t *request) {
-    static _Thread_local bool yields_to_loop;
-    if (!yields_to_loop) {
-        setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + POOL_NICENESS);
-        yields_to_loop = true;
+/* When every core is searching, a woken loop would wait for the kernel's next tick, however nice the pool is. */
+static bool run_in_turns(const Scheduler *scheduler, Job *job, int64_t *work) {
+    bool done = false;
+    while (!done && *work > 0) {
+        int64_t turn = POOL_TURN;
+        done = run_timed(job, &turn);
+        *work -= POOL_TURN - turn;
+        if (!done && atomic_load_explicit(&scheduler->running, memory_order_relaxed) >= scheduler->cores) {
+            sched_yield();
+        }
     }
+    return done;
+}
+
+static void work_on_pool(uv_work_t *request) {
     Worker *worker = CONTAINER_OF(request, Worker, request);
     int64_t work = POOL_SLICE;
     for (worker->started = 0; worker->started < worker->count && work > 0; worker->started++) {
-        worker->done[worker->started] = run_timed(worker->jobs[worker->started], &work);
+        worker->done[worker->started] = run_in_turns(worker->scheduler, worker->jobs[worker->started], &work);
     }
 }
 
@@ -74,6 +82,7 @@ static void back_on_loop(uv_work_t *request, int status) {
     for (size_t i = 0; i < worker->started; i++) {
         job_after_run(&scheduler->sliced, worker->jobs[i], worker->done[i]);
     }
+    scheduler->running--;
     scheduler->lengthy_running -= worker->lengthy;
     LL_PREPEND(scheduler->idle_workers, worker);
     scheduler_pump(scheduler);
@@ -103,6 +112,7 @@ static void dispatch(Scheduler *scheduler) {
             return;
         }
         scheduler->idle_workers = worker->next;
+        scheduler->running++;
         scheduler->lengthy_running += worker->lengthy;
         uv_queue_work(scheduler->loop, &worker->request, work_on_pool, back_on_loop);
     }

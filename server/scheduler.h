@@ -17,11 +17,12 @@ typedef struct {
     void *context;
     JobQueue brief, lengthy, sliced; /* waiting for the pool */
     Worker *workers, *idle_workers;
-    size_t threads, lengthy_running;
+    size_t threads, cores, lengthy_running;
+    atomic_size_t running;
     bool pumping;
 } Scheduler;
 
-/* Must come before any other use of libuv's pool. False without memory. */
+/* Must come before any other use of libuv's pool. 0 threads is one more than there are cores. False without memory. */
 bool scheduler_init(Scheduler *scheduler, uv_loop_t *loop, Host *host, size_t threads);
 
 /* Call after anything that may have queued a job or finished a command. */
