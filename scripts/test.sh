@@ -20,8 +20,11 @@ build() {
     make -s -j"$(nproc)" WERROR=1 "$@"
 }
 
+# One process for each file, since they mostly wait.
 system_tests() {
-    (cd tests/system && /usr/bin/python3 -B -m unittest)
+    # shellcheck disable=SC2016
+    find tests/system -name 'test_*.py' -printf '%f\n' | sort | xargs -P 3 -I FILE bash -c \
+        'cd tests/system; report=$(/usr/bin/python3 -B -m unittest "$0" 2>&1) && echo "$0: $(grep -E "^(Ran|OK|soak)" <<<"$report" | xargs)" || { echo "$report"; false; }' FILE
 }
 
 release() {
@@ -53,7 +56,7 @@ fuzz() {
         target=$(basename "$seeds")
         mkdir -p "build/fuzz/corpus/$target"
         "build/fuzz/fuzz-$target" -max_total_time=$fuzz_seconds -timeout=60 -artifact_prefix=build/fuzz/ \
-            "build/fuzz/corpus/$target" "$seeds" >"$scratch/fuzz.log" 2>&1 || { tail -60 "$scratch/fuzz.log" && false; }
+            "build/fuzz/corpus/$target" "$seeds" >"$scratch/fuzz.log" 2>&1 || { tail -40 "$scratch/fuzz.log" && false; }
         echo "$target: $(tail -1 "$scratch/fuzz.log")"
     done
 }

@@ -9,7 +9,8 @@ static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwx
 static uint32_t token_at(const Grid *grid, Cell cell) {
     const CellState state = grid_state(grid, cell);
     const bool hidden = (state.layout & LAYOUT_WALL) && (state.layout & LAYOUT_SURCHARGE);
-    return (hidden ? cell_weight(state) : state.cost) * 2U + (state.block != 0);
+    const uint16_t weight = cell_weight(state) == WEIGHT_PLAIN ? 0 : cell_weight(state);
+    return (hidden ? weight : state.cost) * 2U + (state.block != 0);
 }
 
 typedef struct {

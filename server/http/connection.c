@@ -360,11 +360,21 @@ static void expire(Connection *connection) {
     shutdown(connection->socket, SHUT_RDWR);
 }
 
+/* libmicrohttpd misses a close that comes together with part of a request, until the socket stirs again. */
+static void notice_half_request(const Connection *connection) {
+    char byte = 0;
+    if (recv(connection->socket, &byte, 1, MSG_PEEK | MSG_DONTWAIT) == 0) {
+        shutdown(connection->socket, SHUT_RD);
+    }
+}
+
 void connections_sweep(Connections *connections) {
     const uint64_t now_ms = uv_now(connections->loop);
     for (Connection *connection = connections->open; connection; connection = connection->next) {
         if (connection->deadline_ms <= now_ms) {
             expire(connection);
+        } else if (connection->phase == PHASE_HEAD || connection->phase == PHASE_BODY) {
+            notice_half_request(connection);
         } else if (stream_of(connection) && connection->heartbeat_ms <= now_ms) {
             stream_send_heartbeat(stream_of(connection));
         }

@@ -33,7 +33,7 @@ class HallTest(DaemonTest):
 
 class FramingTest(HallTest):
     def setUp(self) -> None:
-        self.begin("--max-body-bytes", "1000")
+        self.begin("--max-body-bytes", "1000", "--request-timeout-s", "600")
 
     def test_one_connection_carries_successes_and_refusals(self) -> None:
         wire = self.wire(self.server)
@@ -73,7 +73,7 @@ class FramingTest(HallTest):
         wire.socket.shutdown(socket.SHUT_WR)
         wait_for(lambda: self.client.call("GET", "/v1/maps/left").status == 200, "the map")
 
-    def test_half_a_request_changes_nothing(self) -> None:
+    def test_half_a_request_changes_nothing_and_frees_its_connection(self) -> None:
         self.wire(self.server).head(POST_DELTA, f"Content-Length: {len(DELTA) + 1}").send(DELTA).close()
         wait_for(lambda: self.server.metric("fleetpath_connections") == 2, "the connection to go")
         self.assertEqual(self.version(), 1)

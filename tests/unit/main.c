@@ -6,7 +6,8 @@
 enum { LONG_RUN_FACTOR = 40, TIMEOUT_S = 600 };
 
 int seed_count(int quick) {
-    return getenv("FLEETPATH_TEST_LONG") ? quick * LONG_RUN_FACTOR : quick;
+    const char *wanted = getenv("FLEETPATH_TEST_LONG");
+    return wanted && *wanted ? quick * LONG_RUN_FACTOR : quick;
 }
 
 /* CK_RUN_CASE=name runs one group, and CK_FORK=no suits a debugger. */
