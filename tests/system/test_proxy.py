@@ -75,12 +75,12 @@ class ProxyTest(ProxyCase):
 
     def test_no_spelling_puts_a_site_on_another_daemon(self) -> None:
         for path in ("plant:north/../hall", "plant:north%2F..%2Fhall", "hall/../plant:north", "plant%253Anorth"):
-            self.assertIn(self.proxy.call("PUT", f"/v1/maps/{path}", FLOOR).status, (400, 404, 422), path)
+            self.assertIn(self.client().call("PUT", f"/v1/maps/{path}", FLOOR).status, (400, 404, 422), path)
         self.assertEqual(map_ids(self.first) + map_ids(self.second), [])
 
     def test_an_unlisted_site_goes_nowhere(self) -> None:
         for site in ("hall-2", "none", "default", "yard.html"):
-            self.assert_problem(self.proxy.call("PUT", f"/v1/maps/{site}", FLOOR), 404, "unknown_site")
+            self.assert_problem(self.client().call("PUT", f"/v1/maps/{site}", FLOOR), 404, "unknown_site")
 
     def test_a_dead_daemons_sites_fail_until_it_is_back(self) -> None:
         self.proxy.ok("PUT", HALL, FLOOR)
@@ -88,7 +88,7 @@ class ProxyTest(ProxyCase):
         self.first.client(TOKEN).ok("PUT", PLANT, {"rows": [".."]})
         self.second.kill()
         self.assert_problem(self.proxy.call("GET", PLANT), 503, "daemon_down")
-        self.assert_problem(self.proxy.call("PUT", PLANT, FLOOR), 503, "daemon_down")
+        self.assert_problem(self.client().call("PUT", PLANT, FLOOR), 503, "daemon_down")
         self.assertEqual(self.proxy.ok("GET", HALL)["map"], "hall")
         self.second.start()
         self.assertEqual(self.proxy.ok("GET", PLANT)["width"], 5)
