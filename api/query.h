@@ -7,9 +7,12 @@
 typedef struct {
     RouteStyle style;
     uint64_t since;
+    bool cells_meant, same_frame, dry_run, as_ros_path;
     bool has_rect;
-    Rect rect;
+    Rect rect;    /* in the cells of one floor */
     double scale; /* 0 if absent */
+    uint64_t floor;
+    Id search; /* the session whose search a picture shows, or empty */
 } Query;
 
 /* `allowed` names the parameters that the call takes, split by ", ". */

@@ -3,8 +3,5 @@
 
 #include "api/formats/layout.h"
 
-Grid *grid_json_read(json_t *body, const Reader *reader);
-void grid_json_write(Buffer *out, const Grid *grid);
-
-/* About how many bytes that writes. */
-size_t grid_json_size(const Grid *grid);
+/* As upload_read. */
+bool grid_json_read(json_t *body, const Reader *reader, Survey *survey);

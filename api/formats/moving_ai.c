@@ -5,7 +5,7 @@
 enum { FREE = LETTER_KNOWN, WALL = LETTER_KNOWN | LAYOUT_WALL };
 static const Alphabet ALPHABET = {
     ['.'] = FREE, ['G'] = FREE, ['S'] = FREE, ['@'] = WALL, ['O'] = WALL, ['T'] = WALL, ['W'] = WALL};
-static const RowFormat ROWS = {ALPHABET, ". G S (free) and @ O T W (wall)", PROBLEM_BAD_VALUE};
+static const RowFormat ROWS = {ALPHABET, ". G S (free) and @ O T W (wall)"};
 
 typedef struct {
     Text rest;
@@ -45,7 +45,7 @@ static Grid *read_header(Lines *lines, const Reader *reader) {
         line = next_line(lines);
     }
     if (line.size == strlen("map") && starts_with_word(line, "map") && width && height) {
-        return layout_begin(width, height, reader);
+        return layout_begin(&(FloorPlan){.width = width, .height = height}, reader);
     }
     problem_set(reader->problem, PROBLEM_BAD_MAP,
                 "The header breaks at \"%.*s\". It must be the lines \"type octile\", \"height H\", \"width W\" and "
@@ -61,7 +61,7 @@ static bool read_rows(Lines *lines, Grid *grid, Problem *problem) {
             return problem_set(problem, PROBLEM_BAD_VALUE,
                                "The file ends after %d rows, but its height is %d. Was it cut short?", y, grid->height);
         }
-        if (!layout_set_row(grid, y, row, &ROWS, problem)) {
+        if (!layout_set_row(grid, 0, y, row, &ROWS, problem)) {
             return false;
         }
     }
@@ -83,5 +83,5 @@ Grid *moving_ai_read(Text text, const Reader *reader) {
     if (!whole && problem->code != PROBLEM_NO_MEMORY) {
         problem->line = lines.line;
     }
-    return layout_end(grid, whole, problem);
+    return layout_end(grid, whole);
 }

@@ -5,5 +5,5 @@
 
 bool upload_is_json(Text body);
 
-/* A finished grid, or NULL with a problem. JSON must have been weighed. */
-Grid *upload_read(Text body, const Reader *reader);
+/* Sets the survey's grid, which is finished, and which masks it brings. JSON must have been weighed. */
+bool upload_read(Text body, const Reader *reader, Survey *survey);

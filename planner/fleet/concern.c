@@ -1,5 +1,7 @@
 #include "planner/fleet/concern.h"
 
+#include "planner/fleet/line.h"
+
 static Outline outline_of(const Areas *list) {
     Outline outline = {.count = list->count < OUTLINE_AREAS ? list->count : OUTLINE_AREAS};
     for (size_t i = 0; i < outline.count; i++) {
@@ -27,60 +29,77 @@ static bool leg_touches(Cell from, Cell to, Rect area) {
     return steps.x0 <= steps.y1 + 1 && steps.y0 <= steps.x1 + 1;
 }
 
-static bool way_touches(const Way *way, Cell position, Rect area) {
+static bool path_touches(const Way *way, Rect area) {
     const Path *path = way->path;
     if (!rect_overlaps(path->bounds, area)) {
         return false;
     }
-    for (uint32_t i = way->next; i < path->count; position = path->points[i++]) {
-        if (leg_touches(position, path->points[i], area)) {
+    Cell from = way->at;
+    for (uint32_t i = way->next; i < path->count; from = path->points[i++]) {
+        const Cell to = path->points[i];
+        if (frame_same_floor(way->frame, from, to) ? leg_touches(from, to, area) : rect_contains(area, from)) {
+            return true;
+        }
+    }
+    return rect_contains(area, from);
+}
+
+static bool way_touches(const Way *way, Rect area) {
+    return path_touches(way, rect_grow(area, way->reach)) || (way->line && line_touches(way, area));
+}
+
+static Cost least_cost_between(const Way *way, Rect a, Rect b) {
+    const Cell corners[] = {{a.x0, a.y0}, {a.x1, a.y1}, {b.x0, b.y0}, {b.x1, b.y1}};
+    const Frame *frame = way->frame;
+    if (!frame->landing_count) {
+        const Cell in_b = rect_nearest(b, corners[0]);
+        return cost_on_open_floor(rect_nearest(a, in_b), in_b, way->moves);
+    }
+    if (!frame_same_floor(frame, corners[0], corners[1]) || !frame_same_floor(frame, corners[2], corners[3])) {
+        return 0;
+    }
+    const Cost between = frame_estimate(frame, corners[0], corners[2], way->moves);
+    const Cost across =
+        cost_on_open_floor(corners[0], corners[1], way->moves) + cost_on_open_floor(corners[2], corners[3], way->moves);
+    return between > across ? between - across : 0;
+}
+
+/* A way that gains by a fall passes within its reach and one cell of it. */
+static bool might_gain(const Way *way, Rect fall) {
+    const Rect near =
+        rect_intersection(rect_grow(fall, way->reach + 1), (Rect){0, 0, way->frame->width - 1, way->frame->height - 1});
+    const Rect at = rect_of(way->at);
+    const Cost cost = way->cost + way->turning;
+    return least_cost_between(way, at, near) + least_cost_between(way, near, way->goals) < cost &&
+           least_cost_between(way, at, way->goals) < cost;
+}
+
+static bool meets_an_end(const Way *way, const Outline *outline) {
+    for (size_t i = 0; i < outline->count; i++) {
+        const Rect area = rect_grow(outline->areas[i], way->reach);
+        if (rect_overlaps(area, way->watched[0]) || rect_overlaps(area, way->watched[1])) {
             return true;
         }
     }
     return false;
 }
 
-/* A way that gains by a fall passes within one cell of it. */
-static Cost least_cost_past(const Trip *trip, Rect fall) {
-    const Rect near = rect_grow(fall, 1);
-    const uint32_t moves = trip->vehicle.moves;
-    const Cost past = cost_on_open_floor(trip->position, rect_nearest(near, trip->position), moves) +
-                      cost_on_open_floor(rect_nearest(near, trip->goal), trip->goal, moves);
-    const Cost direct = cost_on_open_floor(trip->position, trip->goal, moves);
-    return past > direct ? past : direct;
-}
-
-static Concern driving_concern(const Trip *trip, const Way *way, const UpdateOutline *change) {
-    unsigned concern = CONCERN_NONE;
-    for (size_t i = 0; i < change->rises.count; i++) {
-        concern |= way_touches(way, trip->position, change->rises.areas[i]) ? CONCERN_OWN_COST : CONCERN_NONE;
+Concern way_concern(const Way *way, const UpdateOutline *change) {
+    if (way->status == WAY_PARKED) {
+        return CONCERN_NONE;
     }
-    for (size_t i = 0; i < change->falls.count; i++) {
-        if (least_cost_past(trip, change->falls.areas[i]) < way->cost) {
-            concern |= way_touches(way, trip->position, change->falls.areas[i]) ? CONCERN_ALL : CONCERN_RIVAL;
+    if (way->status == WAY_UNPLANNED || (way->status == WAY_UNREACHABLE && change->falls.count) ||
+        meets_an_end(way, &change->rises) || meets_an_end(way, &change->falls)) {
+        return CONCERN_ALL;
+    }
+    unsigned concern = CONCERN_NONE;
+    for (size_t i = 0; way->path && i < change->rises.count; i++) {
+        concern |= way_touches(way, change->rises.areas[i]) ? CONCERN_OWN_COST : CONCERN_NONE;
+    }
+    for (size_t i = 0; way->path && i < change->falls.count; i++) {
+        if (might_gain(way, change->falls.areas[i])) {
+            concern |= way_touches(way, change->falls.areas[i]) ? CONCERN_ALL : CONCERN_RIVAL;
         }
     }
     return (Concern)concern;
-}
-
-static bool covers_an_end(const Outline *outline, const Trip *trip) {
-    for (size_t i = 0; i < outline->count; i++) {
-        if (rect_contains(outline->areas[i], trip->position) || rect_contains(outline->areas[i], trip->goal)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-Concern route_concern(const Route *route, const UpdateOutline *change) {
-    const WayStatus status = route->way.status;
-    if (status == WAY_OK) {
-        return driving_concern(&route->trip, &route->way, change);
-    }
-    if (status == WAY_PARKED) {
-        return CONCERN_NONE;
-    }
-    const bool concerned = status == WAY_UNPLANNED || (status == WAY_UNREACHABLE && change->falls.count) ||
-                           covers_an_end(&change->rises, &route->trip) || covers_an_end(&change->falls, &route->trip);
-    return concerned ? CONCERN_ALL : CONCERN_NONE;
 }

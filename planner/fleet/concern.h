@@ -1,7 +1,7 @@
 /* Whether a change to the map can matter to a route. Most cannot, and those sessions sleep. */
 #pragma once
 
-#include "planner/fleet/route.h"
+#include "planner/fleet/way.h"
 #include "planner/map/update.h"
 
 typedef enum {
@@ -25,5 +25,5 @@ typedef struct {
 
 UpdateOutline update_outline(const GridUpdate *update);
 
-/* The route must be a cheapest one on the map before the change. */
-Concern route_concern(const Route *route, const UpdateOutline *change);
+/* The way must be a cheapest one on the map before the change, or within its switch margin of that. */
+Concern way_concern(const Way *way, const UpdateOutline *change);

@@ -1,11 +1,15 @@
 #include "planner/fleet/fleet.h"
 
 #include "planner/fleet/session.h"
+#include "planner/map/station.h"
 
 #include <utlist.h>
 
-void host_init(Host *host, size_t memory_bytes, size_t max_sessions) {
-    *host = (Host){.searches = {.jobs = &host->jobs, .budget.limit_bytes = memory_bytes}, .max_sessions = max_sessions};
+void host_init(Host *host, size_t memory_bytes, size_t max_sessions, size_t max_kinds) {
+    *host = (Host){
+        .searches = {.jobs = &host->jobs, .budget.limit_bytes = memory_bytes, .kinds.budget.limit_bytes = SIZE_MAX},
+        .max_sessions = max_sessions,
+        .max_kinds = max_kinds};
 }
 
 void batch_hold(Batch *batch) {
@@ -30,6 +34,7 @@ static bool batch_allocate(Batch *batch, size_t count) {
 void batch_free(Batch *batch) {
     for (size_t i = 0; i < batch->count; i++) {
         route_free(&batch->tasks[i].answer.route);
+        layer_release(batch->tasks[i].answer.sketch);
     }
     free(batch->tasks);
 }
@@ -38,7 +43,8 @@ static void submit_report(Fleet *fleet, Task *task) {
     const Report *report = task->report;
     Session *session = session_find(fleet, &report->session);
     if (!session && report_opens(report)) {
-        task->answer.status = session_add(fleet, &report->session, &session);
+        const bool has_room = fleet->host->session_count < fleet->host->max_sessions;
+        task->answer.status = has_room ? session_add(fleet, &report->session, &session) : STATUS_TOO_MANY_SESSIONS;
     } else if (!session || (report->kind == REPORT_READ && !session->open)) {
         task->answer.status = STATUS_NO_SESSION;
     }
@@ -73,37 +79,134 @@ bool fleet_read_all(Fleet *fleet, Batch *batch) {
     return true;
 }
 
-bool fleet_mark(Fleet *fleet, const GridUpdate *update, Batch *batch) {
-    const UpdateOutline outline = update_outline(update);
+static bool seeks_station(const Trip *trip) {
+    return trip->has_goal && trip->goal.form == PLACE_STATION;
+}
+
+static Status check_survey(const Fleet *fleet, Trip trip, const Frame *frame) {
+    trip_pin(&trip, fleet->map->grid->frame);
+    const bool fits = frame_check(frame, &trip.position, true) == STATUS_OK &&
+                      (!trip.has_goal || seeks_station(&trip) || frame_check(frame, &trip.goal, true) == STATUS_OK) &&
+                      vehicle_check(&trip.vehicle, frame) != STATUS_TOO_WIDE;
+    return fits ? STATUS_OK : STATUS_WOULD_LOSE;
+}
+
+Status fleet_check(const Fleet *fleet, const Grid *grid, bool same_frame, Fault *fault) {
+    const Grid *old = fleet->map->grid;
+    const bool moves = grid->frame != old->frame && !frames_align(grid->frame, old->frame);
+    const bool loses_station =
+        roster_count(grid->rosters[ROSTER_STATIONS]) < roster_count(old->rosters[ROSTER_STATIONS]);
+    for (const Session *session = fleet->sessions; session && (moves || loses_station); session = session->hh.next) {
+        const Trip *trip = &session->trip;
+        Status status = STATUS_OK;
+        if (session->open && moves) {
+            status = same_frame ? check_survey(fleet, *trip, grid->frame) : STATUS_OTHER_FRAME;
+        } else if (session->open && seeks_station(trip) && grid_station(old, &trip->station) &&
+                   !grid_station(grid, &trip->station)) {
+            status = STATUS_STATION_IN_USE;
+        }
+        if (status != STATUS_OK) {
+            *fault = (Fault){.part = PART_SESSION, .name = session->route.session};
+            return status;
+        }
+    }
+    return STATUS_OK;
+}
+
+typedef struct {
+    const Grid *before, *after;
+    UpdateOutline outline;
+} Difference;
+
+static Concern concern_of(const Session *session, const Difference *difference) {
+    const Grid *before = difference->before;
+    const Grid *after = difference->after;
+    const Trip *trip = &session->trip;
+    if (before->frame != after->frame ||
+        (before->rosters[ROSTER_STATIONS] != after->rosters[ROSTER_STATIONS] && seeks_station(trip) &&
+         grid_station(before, &trip->station) != grid_station(after, &trip->station))) {
+        return CONCERN_ALL;
+    }
     /* A session with work in hand has no route to test yet. */
-    const Concern if_busy = (Concern)((outline.rises.count ? CONCERN_OWN_COST : CONCERN_NONE) |
-                                      (outline.falls.count ? CONCERN_ALL : CONCERN_NONE));
+    if (session->due) {
+        return difference->outline.rises.count || difference->outline.falls.count ? CONCERN_ALL : CONCERN_NONE;
+    }
+    return way_concern(&session->route.way, &difference->outline);
+}
+
+/* Whether a client that hears only its own replies must be given the route, changed or not. */
+static bool is_owed(const Session *session, const Difference *difference) {
+    return session->unannounced ||
+           (session->superseded && way_concern(session->superseded, &difference->outline) & CONCERN_OWN_COST);
+}
+
+/* Before the map changes, so that the store has both in one commit. */
+static void pin_trips(Fleet *fleet) {
+    for (Session *session = fleet->sessions; session; session = session->hh.next) {
+        if (session->open && trip_pin(&session->trip, fleet->map->grid->frame) && fleet->listener.trip_changed) {
+            fleet->listener.trip_changed(fleet->listener.context, &session->route.session, &session->trip, false);
+        }
+    }
+}
+
+bool fleet_mark(Fleet *fleet, const GridUpdate *update, Batch *batch) {
+    const Difference difference = {fleet->map->grid, update->grid, update_outline(update)};
     Session *marked = NULL;
     Session **end = &marked;
     size_t count = 0;
     for (Session *session = fleet->sessions; session; session = session->hh.next) {
-        const Concern concern = session->due ? if_busy : route_concern(&session->route, &outline);
-        if (session->open && (concern != CONCERN_NONE || session->unannounced)) {
+        const Concern concern = session->open ? concern_of(session, &difference) : CONCERN_NONE;
+        const bool owed = session->open && is_owed(session, &difference);
+        if (concern != CONCERN_NONE || owed) {
             session->marked = concern;
+            session->unannounced = owed;
             *end = session;
             end = &session->next_marked;
             count++;
         }
     }
-    if (!batch_allocate(batch, count)) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++, marked = marked->next_marked) {
+    const bool whole = kinds_prepare(&fleet->kinds, update) && batch_allocate(batch, count);
+    kinds_conclude(&fleet->kinds, whole);
+    for (size_t i = 0; whole && i < count; i++, marked = marked->next_marked) {
         batch->tasks[i].session = marked;
         batch->tasks[i].concern = marked->marked;
     }
-    return true;
+    if (whole && difference.before->frame != difference.after->frame &&
+        !frames_align(difference.before->frame, difference.after->frame)) {
+        pin_trips(fleet);
+    }
+    return whole;
 }
 
 void fleet_wake(Batch *batch) {
     for (size_t i = 0; i < batch->count; i++) {
         session_submit(batch->tasks[i].session, &batch->tasks[i]);
     }
+}
+
+bool fleet_bodies(const Fleet *fleet, const Id *source, Body **bodies, size_t *count) {
+    const Session *named = *source->text ? session_find(fleet, source) : NULL;
+    const Frame *frame = fleet->map->grid->frame;
+    if (!named || !named->open) {
+        return true;
+    }
+    *bodies = malloc(fleet->open_count * sizeof(Body));
+    for (const Session *session = fleet->sessions; *bodies && session; session = session->hh.next) {
+        const Trip *trip = &session->trip;
+        if (session->open) {
+            (*bodies)[(*count)++] = (Body){trip_point(trip, frame, &trip->position),
+                                           trip->vehicle.numbers[VEHICLE_RADIUS] / frame_cell_size(frame)};
+        }
+    }
+    return *bodies != NULL;
+}
+
+Status fleet_copy(Fleet *copy, const Fleet *fleet) {
+    Status status = STATUS_OK;
+    for (const Session *session = fleet->sessions; session && status == STATUS_OK; session = session->hh.next) {
+        status = session->open ? session_copy(copy, session) : STATUS_OK;
+    }
+    return status;
 }
 
 uint64_t fleet_top_revision(const Fleet *fleet) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "planner/fleet/report.h"
+#include "planner/map/delta.h"
 #include "planner/map/map.h"
 
 /* What all fleets of one process share. */
@@ -14,10 +15,11 @@ typedef struct {
     SearchPool searches;
     Batch *finished; /* whose answers are all in */
     size_t session_count, max_sessions;
+    size_t max_kinds; /* on each map */
     SearchTracer *tracer;
 } Host;
 
-void host_init(Host *host, size_t memory_bytes, size_t max_sessions);
+void host_init(Host *host, size_t memory_bytes, size_t max_sessions, size_t max_kinds);
 
 typedef enum { ROUTE_CHANGED, ROUTE_DRIVEN, ROUTE_REMOVED } RouteNews;
 
@@ -35,7 +37,9 @@ typedef struct {
     const Map *map;
     FleetListener listener;
     Session *sessions;
+    Kinds kinds;
     size_t open_count;
+    bool smooths;            /* every session keeps a line */
     uint64_t revision_floor; /* a new session's revisions begin above this */
     atomic_bool closed;      /* every task then ends with STATUS_CLOSED */
 } Fleet;
@@ -50,9 +54,19 @@ void batch_free(Batch *batch);
 bool fleet_report(Fleet *fleet, const Report *reports, size_t count, Batch *batch);
 bool fleet_read_all(Fleet *fleet, Batch *batch);
 
-/* Picks the sessions that an update concerns. Once it is on the map, and before anything else, call fleet_wake. */
+/* Whether the sessions can go on in an update's grid. With `same_frame`, its cells may be others. */
+Status fleet_check(const Fleet *fleet, const Grid *grid, bool same_frame, Fault *fault);
+
+/* Picks the sessions that an update concerns, and moves the fleet on to its grid. Once that is on the map, and before
+ * anything else, call fleet_wake. */
 bool fleet_mark(Fleet *fleet, const GridUpdate *update, Batch *batch);
 void fleet_wake(Batch *batch);
+
+/* The bodies of the open sessions, if `source` is one of them. False without memory. */
+bool fleet_bodies(const Fleet *fleet, const Id *source, Body **bodies, size_t *count);
+
+/* Gives an empty fleet on the same map a twin of each open session, with its route. */
+Status fleet_copy(Fleet *copy, const Fleet *fleet);
 
 /* No route of this fleet has had a revision above this, nor will have if it is closed now. */
 uint64_t fleet_top_revision(const Fleet *fleet);

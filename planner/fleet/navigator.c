@@ -1,9 +1,22 @@
+/* A replan finds how its ends join the clear cells, sees what the old way is worth now, and searches for one that beats
+ * that. Whatever comes out the same as the old way is the old way. */
 #include "planner/fleet/navigator.h"
 
-#include <stdlib.h>
+#include "planner/fleet/line.h"
+#include "planner/fleet/turns.h"
+#include "planner/search/sight.h"
 
-/* Checking a way's cost takes far less for each step than a search takes for each node. */
-enum { STEPS_PER_WORK = 8 };
+/* In units of work, or for each. Checking a step takes far less than a search takes for a node. */
+enum { STEPS_PER_WORK = 8, WORK_PER_SMOOTHED_STEP = 8, SKETCHED_BYTES_PER_WORK = 32, DERIVED_CELLS_PER_WORK = 24 };
+enum { WORK_BETWEEN_COUNTS = 1024 };
+
+static const Trip *trip_of(const Navigator *navigator) {
+    return &navigator->replan.route->trip;
+}
+
+static const Way *old_way(const Navigator *navigator) {
+    return &navigator->replan.route->way;
+}
 
 static size_t falls_pending(const Navigator *navigator) {
     return (size_t)(navigator->replan.log_end - navigator->log_position);
@@ -18,7 +31,7 @@ static bool copy_falls(Navigator *navigator, const ChangeLog *log) {
     if (!navigator->race.searches[RACE_KEPT]) {
         navigator->log_position = navigator->replan.log_end;
     }
-    const size_t count = falls_pending(navigator);
+    const size_t count = navigator->replan.plans ? falls_pending(navigator) : 0;
     if (count && change_log_holds(log, navigator->log_position)) {
         navigator->falls = malloc(count * sizeof(Rect));
     }
@@ -30,43 +43,242 @@ static bool copy_falls(Navigator *navigator, const ChangeLog *log) {
 
 bool navigator_prepare(Navigator *navigator, const Replan *replan, const ChangeLog *log) {
     const Trip *trip = &replan->route->trip;
+    Terrain *terrain = replan->terrain;
     navigator->replan = *replan;
-    navigator->way = way_copy(&replan->route->way);
+    navigator->way = replan->plans ? way_begin(trip, terrain) : way_copy(&replan->route->way);
     navigator->expanded = 0;
-    navigator->phase = NAVIGATOR_CHECKING;
+    navigator->failures = terrain->failures;
+    navigator->phase = replan->plans ? NAVIGATOR_FINDING_GOALS : NAVIGATOR_FINISHING;
+    navigator->deferred = false;
     navigator->falls_told = 0;
-    navigator->space = grid_space(replan->grid, trip->vehicle.moves);
-    navigator->start = (Terminal){grid_space_node(&navigator->space, trip->position), 0};
-    navigator->goal = (Terminal){grid_space_node(&navigator->space, trip->goal), 0};
-    navigator->question = (RaceQuestion){
-        .starts = &navigator->start,
-        .goals = &navigator->goal,
-        .start_count = 1,
-        .goal_count = 1,
-        .options = {.observer = replan->tracer ? trace_step : NULL, .context = &navigator->replan},
-    };
+    navigator->space =
+        grid_space(terrain, vehicle_moves(&trip->vehicle), vehicle_turn_cost(&trip->vehicle, terrain_frame(terrain)));
+    navigator->question.options =
+        (SearchOptions){.observer = replan->tracer ? trace_step : NULL, .context = &navigator->replan};
     return copy_falls(navigator, log);
+}
+
+static int64_t tile_work(const Terrain *terrain) {
+    const int64_t side = TILE_SIDE + 2 * (int64_t)terrain->reach;
+    return side * side / DERIVED_CELLS_PER_WORK;
 }
 
 int64_t navigator_unsliced_work(const Navigator *navigator) {
     const bool checks = navigator->replan.concern & CONCERN_OWN_COST;
-    return checks ? (int64_t)(way_length(&navigator->way, navigator->replan.route->trip.position) / COST_UNIT /
-                              STEPS_PER_WORK)
-                  : 0;
+    return tile_work(navigator->replan.terrain) +
+           (checks ? (int64_t)way_steps(old_way(navigator)) / STEPS_PER_WORK : 0);
 }
 
-/* Brings the old way's cost up to date: a new way must beat it. Returns whether one might. */
-static bool check_old_way(Navigator *navigator) {
+static SearchResult finish_with(Navigator *navigator, WayStatus status) {
     Way *way = &navigator->way;
-    const Replan *replan = &navigator->replan;
-    Cost cost = way->path ? way->cost : COST_INFINITE;
-    if (way->path && (replan->concern & CONCERN_OWN_COST)) {
-        cost = way_cost_on(way, &replan->route->trip, replan->grid);
+    const Ends *ends = &navigator->ends;
+    way_clear(way, status);
+    way->watched[0] = rect_union(ends->watched[0], rect_of(cell_at(way->start)));
+    way->watched[1] = rect_union(ends->watched[1], ends_goal_area(ends));
+    return SEARCH_FOUND;
+}
+
+/* Makes a path the best way so far. It takes the path, which is NULL if memory ran out. */
+static bool take_path(Navigator *navigator, Path *path, Cell at, uint32_t next, Cost cost, const End *goal) {
+    Way *way = &navigator->way;
+    const Way *old = old_way(navigator);
+    way_clear(way, WAY_UNPLANNED);
+    if (!path) {
+        return false;
     }
-    const bool rivals = !way->path || cost > way->cost || (replan->concern & CONCERN_RIVAL);
-    navigator->question.options.ceiling = cost;
+    way->path = path;
+    way->at = at;
+    way->next = next;
     way->cost = cost;
-    return rivals;
+    way->goal = goal->point;
+    way->goal_place = goal->place;
+    way->goals = ends_goal_area(&navigator->ends);
+    way->watched[0] = navigator->ends.watched[0];
+    way->watched[1] = navigator->ends.watched[1];
+    if (path != old->path && way_same_ahead(way, old)) {
+        path_release(path);
+        way->path = path_retain(old->path);
+        way->next = old->next;
+    }
+    way_fit(way, trip_of(navigator), navigator->replan.terrain);
+    return true;
+}
+
+static bool take_joined(Navigator *navigator, PathParts parts, Cost middle_cost, const End *goal) {
+    const End *start = &navigator->ends.start;
+    parts.lead_out = start->lead;
+    parts.lead_in = parts.from ? goal->lead : NULL;
+    parts.lead_in_cost = parts.from ? goal->lead_cost : 0;
+    Path *path = path_join(&parts, navigator->replan.terrain);
+    return take_path(navigator, path, path ? path->points[0] : start->cell, 1,
+                     start->lead_cost + middle_cost + parts.lead_in_cost, goal);
+}
+
+static bool needs_joining(const Navigator *navigator, const End *goal) {
+    return navigator->ends.start.lead || goal->lead || terrain_limits_speeds(navigator->replan.terrain);
+}
+
+/* The goal that the old way's middle still leads to. */
+static const End *old_goal(const Navigator *navigator) {
+    const Way *old = old_way(navigator);
+    const Ends *ends = &navigator->ends;
+    for (size_t i = 0; old->path && old->path->has_middle && i < ends->goal_count; i++) {
+        const End *goal = &ends->goals[i];
+        if (goal->state == END_JOINED && place_equal(&goal->place, &old->goal_place) &&
+            cell_equal(goal->cell, old->path->points[old->path->last_clear])) {
+            return goal;
+        }
+    }
+    return NULL;
+}
+
+/* Makes the rest of an old middle the way to beat, if it can still be driven. False without memory. */
+static bool take_old_middle(Navigator *navigator, const Way *rest, const End *goal, bool unchanged) {
+    Path *path = rest->path;
+    const Cost cost = unchanged ? rest->cost - path->lead_in_cost : way_middle_cost(rest, navigator->replan.terrain);
+    if (cost == COST_INFINITE) {
+        return true;
+    }
+    const bool is_plain = !path->paces && path->last_clear + 1 == path->count;
+    if (unchanged || (is_plain && !needs_joining(navigator, goal))) {
+        return take_path(navigator, path_retain(path), rest->at, rest->next, cost + goal->lead_cost, goal);
+    }
+    const PathParts middle = {
+        .from = &rest->at, .points = path->points + rest->next, .count = path->last_clear + 1 - rest->next};
+    return take_joined(navigator, middle, cost, goal);
+}
+
+static size_t list_starts(Navigator *navigator) {
+    const GridSpace *space = &navigator->space;
+    const Frame *frame = terrain_frame(space->terrain);
+    const End *start = &navigator->ends.start;
+    Turns lead = {space->turn_cost,
+                  space->turn_cost ? bearing_of_place(frame, &trip_of(navigator)->position) : BEARING_ANY,
+                  start->lead_cost};
+    if (start->lead && space->turn_cost) {
+        turns_follow(&lead, frame, start->lead->points[0], start->lead->points + 1, start->lead->count - 1);
+    }
+    size_t count = 0;
+    for (uint32_t heading = 0; heading < grid_space_headings(space); heading++) {
+        /* The headings further round are reached by turning on from these. */
+        if (bearing_between(lead.facing, bearing_of_heading(heading)) < BEARING_TURN / space->moves) {
+            Turns turns = lead;
+            turns_face(&turns, bearing_of_heading(heading));
+            navigator->starts[count++] = (Terminal){grid_space_node(space, start->cell) + heading, turns.cost};
+        }
+    }
+    return count;
+}
+
+static Terminal root_of(const GridSpace *space, const End *goal, uint32_t heading) {
+    const Frame *frame = terrain_frame(space->terrain);
+    Turns turns = {space->turn_cost, bearing_of_heading(heading), goal->lead_cost};
+    if (space->turn_cost) {
+        if (goal->lead) {
+            turns_follow(&turns, frame, goal->lead->points[0], goal->lead->points + 1, goal->lead->count - 1);
+        }
+        turns_face(&turns, bearing_of_place(frame, &goal->place));
+    }
+    return (Terminal){grid_space_node(space, goal->cell) + heading, turns.cost};
+}
+
+/* A search grows from its roots, so it is no use with others. */
+static bool list_roots(Navigator *navigator) {
+    const Ends *ends = &navigator->ends;
+    const uint32_t headings = grid_space_headings(&navigator->space);
+    Terminal *roots = malloc((ends->goal_count * headings + 1) * sizeof *roots);
+    size_t count = 0;
+    bool same = true;
+    for (const End *goal = ends->goals; roots && goal < ends->goals + ends->goal_count; goal++) {
+        for (uint32_t heading = 0; goal->state == END_JOINED && heading < headings; heading++, count++) {
+            roots[count] = root_of(&navigator->space, goal, heading);
+            same = same && count < navigator->root_count && roots[count].node == navigator->roots[count].node &&
+                   roots[count].entry == navigator->roots[count].entry;
+        }
+    }
+    if (!same || count != navigator->root_count) {
+        race_clear(&navigator->race);
+    }
+    free(navigator->roots);
+    navigator->roots = roots;
+    navigator->root_count = count;
+    return roots != NULL;
+}
+
+/* Decides whether any way might beat the best so far, and sets the question if so. */
+static SearchResult ask(Navigator *navigator) {
+    Way *way = &navigator->way;
+    const Way *old = old_way(navigator);
+    if (way->path && way->path == old->path && way->cost <= old->cost && !(navigator->replan.concern & CONCERN_RIVAL)) {
+        way->contested = old->contested;
+        return SEARCH_FOUND;
+    }
+    if (!list_roots(navigator)) {
+        return SEARCH_NO_MEMORY;
+    }
+    const double margin = trip_of(navigator)->vehicle.numbers[VEHICLE_SWITCH_MARGIN];
+    const Cost cost = way->cost + way->turning;
+    RaceQuestion *question = &navigator->question;
+    question->starts = navigator->starts;
+    question->start_count = list_starts(navigator);
+    question->goals = navigator->roots;
+    question->goal_count = navigator->root_count;
+    question->options.ceiling = way->path ? cost - (Cost)(margin * (double)cost) : COST_INFINITE;
+    way->contested = margin > 0;
+    navigator->phase = NAVIGATOR_CATCHING_UP;
+    return SEARCH_PAUSED;
+}
+
+/* A vehicle that is beside its old way's middle starts from there, as long as it can. */
+static SearchResult find_goals(Navigator *navigator, int64_t *work) {
+    Ends *ends = &navigator->ends;
+    Terrain *terrain = navigator->replan.terrain;
+    const Way *old = old_way(navigator);
+    const uint64_t version = navigator->replan.route->map_version;
+    if (navigator->goals_version != version && !ends_set_goals(ends, trip_of(navigator), terrain)) {
+        return SEARCH_NO_MEMORY;
+    }
+    navigator->goals_version = version;
+    const SearchResult result = ends_find_goals(ends, terrain, navigator->space.moves, work);
+    if (result != SEARCH_FOUND) {
+        return result;
+    }
+    const End *goal = old_goal(navigator);
+    const bool unchanged = !(navigator->replan.concern & CONCERN_OWN_COST);
+    if (goal && way_is_in_middle(old) &&
+        (unchanged || point_equal(old->start, point_of(old->at)) ||
+         sight_keeps_radius(terrain, old->start, point_of(old->at)))) {
+        ends_set_start(ends, old->start, old->at);
+        if (!take_old_middle(navigator, old, goal, unchanged)) {
+            return SEARCH_NO_MEMORY;
+        }
+    }
+    if (navigator->way.path) {
+        return ask(navigator);
+    }
+    ends_set_start(ends, navigator->way.start, cell_at(navigator->way.start));
+    navigator->phase = NAVIGATOR_FINDING_START;
+    return SEARCH_PAUSED;
+}
+
+static SearchResult find_start(Navigator *navigator, int64_t *work) {
+    Ends *ends = &navigator->ends;
+    Terrain *terrain = navigator->replan.terrain;
+    const SearchResult result = ends_find_start(ends, terrain, navigator->space.moves, work);
+    if (result != SEARCH_FOUND) {
+        return result;
+    }
+    if (ends->direct) {
+        return take_joined(navigator, (PathParts){0}, 0, ends->direct) ? SEARCH_FOUND : SEARCH_NO_MEMORY;
+    }
+    if (ends_status(ends) != WAY_UNPLANNED) {
+        return finish_with(navigator, ends_status(ends));
+    }
+    const End *goal = old_goal(navigator);
+    Way rest = *old_way(navigator);
+    const bool rejoins = goal && (ends->start.lead || !way_is_in_middle(&rest)) &&
+                         way_seek(&rest, point_of(ends->start.cell), 0, terrain) && way_is_in_middle(&rest);
+    return !rejoins || take_old_middle(navigator, &rest, goal, false) ? ask(navigator) : SEARCH_NO_MEMORY;
 }
 
 static SearchResult catch_up(Navigator *navigator, int64_t *work) {
@@ -87,41 +299,126 @@ static SearchResult catch_up(Navigator *navigator, int64_t *work) {
     return race_begin(race, &navigator->space.space, &navigator->question) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
 }
 
-static void conclude(Navigator *navigator, SearchResult result) {
-    Way *way = &navigator->way;
-    const Search *search = navigator->race.searches[RACE_KEPT];
+/* The cheapest goal at the node where the search's way ends. */
+static const End *goal_reached(const Navigator *navigator, const Search *search) {
+    size_t count = 0;
+    const Edge *legs = search_legs(search, &count);
+    const Node node = legs[count - 1].node;
+    const uint32_t heading = navigator->space.turn_cost ? node % HEADING_COUNT : 0;
+    const End *reached = navigator->ends.goals;
+    Cost least = COST_INFINITE;
+    for (const End *goal = reached; goal < navigator->ends.goals + navigator->ends.goal_count; goal++) {
+        const Terminal root = root_of(&navigator->space, goal, heading);
+        if (goal->state == END_JOINED && root.node == node && root.entry < least) {
+            reached = goal;
+            least = root.entry;
+        }
+    }
+    return reached;
+}
+
+static SearchResult search_on(Navigator *navigator, int64_t *work) {
+    const SearchResult result = race_run(&navigator->race, &navigator->space.space, &navigator->question, work);
     navigator->expanded = navigator->race.expanded;
     if (result == SEARCH_NO_BETTER) {
-        if (way->cost == COST_INFINITE) {
-            way_clear(way, WAY_UNREACHABLE);
-        }
-        return;
+        return navigator->way.path ? SEARCH_FOUND : finish_with(navigator, WAY_UNREACHABLE);
     }
-    way_clear(way, WAY_UNPLANNED);
-    Path *path = result == SEARCH_FOUND ? path_from_search(search, &navigator->space) : NULL;
-    if (path) {
-        *way = (Way){.status = WAY_OK, .next = 1, .path = path, .cost = search_cost(search)};
+    if (result != SEARCH_FOUND) {
+        return result;
+    }
+    const Search *search = navigator->race.searches[RACE_KEPT];
+    const End *goal = goal_reached(navigator, search);
+    Cost cost = 0;
+    Path *middle = path_from_search(search, &navigator->space, &cost);
+    bool taken = false;
+    navigator->way.contested = false;
+    if (middle && needs_joining(navigator, goal)) {
+        const PathParts parts = {.from = middle->points, .points = middle->points + 1, .count = middle->count - 1};
+        taken = take_joined(navigator, parts, cost, goal);
+        path_release(middle);
+    } else if (middle) {
+        taken = take_path(navigator, middle, middle->points[0], 1, cost, goal);
+    }
+    return taken ? SEARCH_FOUND : SEARCH_NO_MEMORY;
+}
+
+/* A vehicle that follows its line leaves the cells of its path, and keeps the line all the same. */
+static void smooth(Navigator *navigator) {
+    Way *way = &navigator->way;
+    const Way *old = old_way(navigator);
+    Terrain *terrain = navigator->replan.terrain;
+    const bool same = way->path == old->path && way->cost == old->cost;
+    const bool unchanged = !(navigator->replan.concern & CONCERN_OWN_COST);
+    const double most_offset = same ? INFINITY : fmax(trip_tolerance(trip_of(navigator), way->frame), 1);
+    if (old->line && (same || !old->path) && line_keep(way, old, unchanged, most_offset, terrain)) {
+        way->line_is_own = same && old->line_is_own;
     } else {
-        race_clear(&navigator->race);
+        line_draw(way, old, terrain);
     }
 }
 
+static void sketch(const Navigator *navigator, Layer **layer) {
+    const Search *search = navigator->race.searches[RACE_KEPT];
+    const Space *space = &navigator->space.space;
+    const Grid *grid = navigator->replan.terrain->grid;
+    *layer = layer_new(navigator->replan.terrain->budget, grid->width, grid->height);
+    bool whole = *layer != NULL;
+    for (uint64_t node = 0; whole && search && search_next_node(search, space, &node); node++) {
+        whole = layer_set(layer, space->place(space, (Node)node), 1);
+    }
+    if (!whole) {
+        layer_release(*layer);
+        *layer = NULL;
+    }
+}
+
+/* A long finish pauses first, so that it can be moved to another thread. */
+static void finish(Navigator *navigator, int64_t *work) {
+    const Replan *replan = &navigator->replan;
+    const bool smooths = replan->smooths && navigator->way.path;
+    const uint64_t cost = (smooths ? way_steps(&navigator->way) * WORK_PER_SMOOTHED_STEP : 0) +
+                          (replan->sketch ? race_bytes(&navigator->race) / SKETCHED_BYTES_PER_WORK : 0);
+    if ((int64_t)cost > *work && !navigator->deferred) {
+        navigator->deferred = true;
+        return;
+    }
+    if (smooths) {
+        smooth(navigator);
+    }
+    if (replan->sketch) {
+        sketch(navigator, replan->sketch);
+    }
+    *work -= (int64_t)cost;
+    navigator->phase = NAVIGATOR_DONE;
+}
+
+static void give_up(Navigator *navigator) {
+    way_clear(&navigator->way, WAY_UNPLANNED);
+    race_clear(&navigator->race);
+    ends_free(&navigator->ends);
+    navigator->goals_version = 0;
+    navigator->phase = NAVIGATOR_DONE;
+}
+
 bool navigator_run(Navigator *navigator, int64_t *work) {
-    if (navigator->phase == NAVIGATOR_CHECKING) {
-        *work -= navigator_unsliced_work(navigator) + 1;
-        if (!check_old_way(navigator)) {
-            return true;
-        }
-        navigator->phase = NAVIGATOR_CATCHING_UP;
+    static SearchResult (*const PHASES[])(Navigator *, int64_t *) = {find_goals, find_start, catch_up, search_on};
+    const Terrain *terrain = navigator->replan.terrain;
+    SearchResult result = SEARCH_PAUSED;
+    while (result == SEARCH_PAUSED && navigator->phase<NAVIGATOR_FINISHING && * work> 0) {
+        const unsigned derived = terrain->derived;
+        const int64_t turn = *work < WORK_BETWEEN_COUNTS ? *work : WORK_BETWEEN_COUNTS;
+        int64_t left = turn;
+        result = PHASES[navigator->phase](navigator, &left);
+        *work -= 1 + turn - left + (terrain->derived - derived) * tile_work(terrain);
+        navigator->phase = result == SEARCH_FOUND ? NAVIGATOR_FINISHING : navigator->phase;
     }
-    SearchResult result = navigator->phase == NAVIGATOR_CATCHING_UP ? catch_up(navigator, work) : SEARCH_PAUSED;
-    if (result == SEARCH_PAUSED && navigator->phase == NAVIGATOR_SEARCHING) {
-        result = race_run(&navigator->race, &navigator->space.space, &navigator->question, work);
+    if (navigator->phase == NAVIGATOR_FINISHING) {
+        finish(navigator, work);
     }
-    if (result != SEARCH_PAUSED) {
-        conclude(navigator, result);
+    if (result == SEARCH_NO_MEMORY || terrain->failures != navigator->failures) {
+        give_up(navigator);
     }
-    return result != SEARCH_PAUSED;
+    return navigator->phase == NAVIGATOR_DONE;
 }
 
 Race navigator_take_searches(Navigator *navigator) {
@@ -137,10 +434,21 @@ Race navigator_take_searches(Navigator *navigator) {
 Way navigator_take_way(Navigator *navigator, bool complete) {
     if (!complete) {
         way_clear(&navigator->way, WAY_UNPLANNED);
+        ends_free(&navigator->ends);
+        navigator->goals_version = 0;
     }
     const Way way = navigator->way;
     navigator->way = (Way){0};
     free(navigator->falls);
     navigator->falls = NULL;
     return way;
+}
+
+size_t navigator_bytes(const Navigator *navigator) {
+    return race_bytes(&navigator->race) + ends_bytes(&navigator->ends) + navigator->root_count * sizeof(Terminal);
+}
+
+void navigator_free(Navigator *navigator) {
+    ends_free(&navigator->ends);
+    free(navigator->roots);
 }

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "planner/fleet/concern.h"
+#include "planner/fleet/ends.h"
+#include "planner/fleet/route.h"
 #include "planner/map/change_log.h"
 #include "planner/search/race.h"
 
@@ -10,32 +12,48 @@
 typedef void SearchTracer(const char *session, const SearchStep *step);
 
 typedef struct {
-    const Grid *grid; /* must outlive the replan */
+    Terrain *terrain; /* must outlive the replan */
     uint64_t log_end; /* the change log's end at that version */
     const Route *route;
     Concern concern;
+    bool plans;     /* otherwise the way stands, and only what follows is wanted */
+    bool smooths;   /* the way gets a line */
+    Layer **sketch; /* optional: gets a layer that marks the cells which the search holds */
     SearchTracer *tracer;
 } Replan;
 
-typedef enum { NAVIGATOR_CHECKING, NAVIGATOR_CATCHING_UP, NAVIGATOR_SEARCHING } NavigatorPhase;
+typedef enum {
+    NAVIGATOR_FINDING_GOALS,
+    NAVIGATOR_FINDING_START,
+    NAVIGATOR_CATCHING_UP,
+    NAVIGATOR_SEARCHING,
+    NAVIGATOR_FINISHING,
+    NAVIGATOR_DONE,
+} NavigatorPhase;
 
 /* Zero is a navigator that has not searched. */
 typedef struct {
     Race race;
     uint64_t log_position; /* its searches know of every fall before this */
+    Ends ends;
+    uint64_t goals_version; /* of the map that the goals were found on, or 0 */
+    Terminal *roots;        /* those of the race: for each goal that joins, each of its headings */
+    size_t root_count;
+    Terminal starts[HEADING_COUNT];
     Replan replan;
-    Way way; /* the way so far, and then the answer */
+    Way way; /* the best so far, and then the answer */
     uint64_t expanded;
+    unsigned failures; /* of the terrain, at the start */
     NavigatorPhase phase;
-    Rect *falls; /* those from log_position to replan.log_end */
+    bool deferred; /* it has paused once before its finish, which cannot pause */
+    Rect *falls;   /* those from log_position to replan.log_end */
     size_t falls_told;
     GridSpace space;
-    Terminal start, goal;
     RaceQuestion question;
 } Navigator;
 
-/* Sets up a replan of `replan->route`, which has a goal, is open at both ends and stays as it is meanwhile. False if
- * the searches cannot catch up, and must be dropped before it runs. */
+/* Sets up a replan of `replan->route`, which stays as it is meanwhile. False if the searches cannot catch up, and must
+ * be dropped before it runs. */
 bool navigator_prepare(Navigator *navigator, const Replan *replan, const ChangeLog *log);
 
 /* About how much navigator_run does before it can first pause. */
@@ -49,3 +67,8 @@ Race navigator_take_searches(Navigator *navigator);
 
 /* Ends the replan and hands over its answer: WAY_UNPLANNED if it ran out of memory or was not `complete`. */
 Way navigator_take_way(Navigator *navigator, bool complete);
+
+size_t navigator_bytes(const Navigator *navigator);
+
+/* Between replans, once its searches are taken. */
+void navigator_free(Navigator *navigator);

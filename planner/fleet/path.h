@@ -1,21 +1,55 @@
-/* Waypoints with straight legs between them. Immutable once built, and shared by every route that drives on it. */
+/* Waypoints with straight legs between them; a leg between two floors is a ride in a lift. Immutable once built, and
+ * shared by every route that drives on it.
+ *
+ * Its middle runs over clear cells. Before that may come a lead out of the margin, and after it a lead in. */
 #pragma once
 
-#include "planner/search/grid_space.h"
+#include "planner/search/lead.h"
 
 typedef struct {
     Refcount refs;
     uint32_t count;
     Rect bounds;
+    bool has_middle;
+    uint32_t first_clear, last_clear; /* the middle's waypoints */
+    Cost lead_in_cost;
+    const Pace *paces; /* of the leg that ends at each waypoint, or NULL if nothing limits it */
     Cell points[];
 } Path;
 
-/* The way that a backward search found, with zigzags straightened where that costs no more. NULL without memory. */
-Path *path_from_search(const Search *search, const GridSpace *space);
+/* Each of these is NULL without memory. */
+
+/* The way that a backward search found, with zigzags straightened where that costs no more. `*cost` gets that of its
+ * steps and rides. */
+Path *path_from_search(const Search *search, const GridSpace *space, Cost *cost);
+
+Path *path_from_lead(const Lead *lead);
+Path *path_of_cell(Cell cell);
+
+/* Any of the three parts may be absent. Each begins where the one before ends. */
+typedef struct {
+    const Path *lead_out;
+    const Cell *from; /* the middle's first waypoint, and then `count` more */
+    const Cell *points;
+    size_t count;
+    const Path *lead_in;
+    Cost lead_in_cost;
+} PathParts;
+
+/* With a waypoint wherever the speed limit changes. */
+Path *path_join(const PathParts *parts, Terrain *terrain);
 
 Path *path_retain(Path *path);
 void path_release(Path *path);
 size_t path_bytes(const Path *path);
 
-/* Between two cells of one row, column or diagonal. COST_INFINITE if a step is barred. */
-Cost path_leg_cost(const Grid *grid, Cell from, Cell to);
+/* COST_INFINITE if a step is barred, or is one that the vehicle cannot make. */
+Cost path_leg_cost(Terrain *terrain, uint32_t moves, Cell from, Cell to);
+
+static inline Pace path_pace(const Path *path, uint32_t index) {
+    return path->paces ? path->paces[index < path->count ? index : path->count - 1] : (Pace){0, 0};
+}
+
+static inline Cell path_end(const Path *path) {
+    return path->points[path->count - 1];
+}

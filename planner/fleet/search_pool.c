@@ -35,7 +35,7 @@ static void finish_disposal(Job *job) {
 }
 
 static void recount(Pilot *pilot) {
-    const size_t bytes = sizeof *pilot + race_bytes(&pilot->navigator.race);
+    const size_t bytes = sizeof *pilot + navigator_bytes(&pilot->navigator);
     pilot->pool->search_bytes += bytes - pilot->bytes;
     pilot->bytes = bytes;
 }
@@ -58,6 +58,7 @@ static void drop_idle(SearchPool *pool, Pilot *pilot) {
     drop_searches(pilot);
     pool->search_bytes -= pilot->bytes;
     *pilot->slot = NULL;
+    navigator_free(&pilot->navigator);
     free(pilot);
 }
 
@@ -80,11 +81,16 @@ size_t pilot_bytes(const Pilot *pilot) {
     return pilot ? pilot->bytes : 0;
 }
 
+size_t search_pool_cached_bytes(const SearchPool *pool) {
+    return pool->search_bytes + budget_reserved(&pool->kinds.budget);
+}
+
 static bool over_limit(const SearchPool *pool) {
-    return budget_reserved(&pool->budget) + pool->search_bytes > pool->budget.limit_bytes;
+    return budget_reserved(&pool->budget) + search_pool_cached_bytes(pool) > pool->budget.limit_bytes;
 }
 
 void search_pool_trim(SearchPool *pool) {
+    kind_pool_trim(&pool->kinds, pool->budget.limit_bytes / 4);
     while (over_limit(pool) && pool->idle) {
         pool->counters.evictions++;
         drop_idle(pool, pool->idle);
@@ -123,7 +129,7 @@ static bool pilot_may_resume(Job *job) {
         return !pilot->waiting;
     }
     for (Pilot *other = pilot->prev; over_limit(pool) && other != pilot; other = other->prev) {
-        if (other->waiting && other->bytes > sizeof *other) {
+        if (other->waiting && race_bytes(&other->navigator.race)) {
             pool->counters.evictions++;
             drop_searches(other);
         }

@@ -1,9 +1,11 @@
 /* Runs navigators as jobs, within one memory budget for all sites. Home thread only.
  *
- * Search state takes whatever is not reserved. When that is too little, idle navigators go, least recently used first.
- * If those under way still do not fit, the oldest goes on while the others wait, and then start afresh if need be. */
+ * Terrains take at most a quarter, and searches whatever is left. When that is too little, idle navigators go, least
+ * recently used first. If those under way still do not fit, the oldest goes on while the others wait, and then start
+ * afresh if need be. */
 #pragma once
 
+#include "planner/fleet/kind.h"
 #include "planner/fleet/navigator.h"
 #include "planner/job.h"
 
@@ -16,11 +18,15 @@ typedef struct {
 typedef struct {
     JobQueue *jobs;
     Budget budget;
+    KindPool kinds;
     size_t search_bytes;
     SearchCounters counters;
     Pilot *idle, *busy; /* oldest first */
     size_t waiting_count;
 } SearchPool;
+
+/* Of searches and terrains. */
+size_t search_pool_cached_bytes(const SearchPool *pool);
 
 /* Takes memory for something that cannot be dropped. False, and nothing taken, if that would pass the limit. */
 bool search_pool_reserve(SearchPool *pool, size_t bytes);

@@ -16,9 +16,6 @@ Session *session_find(const Fleet *fleet, const Id *id) {
 
 Status session_add(Fleet *fleet, const Id *id, Session **added) {
     Host *host = fleet->host;
-    if (host->session_count >= host->max_sessions) {
-        return STATUS_TOO_MANY_SESSIONS;
-    }
     Session *session = calloc(1, sizeof *session);
     if (!session || !search_pool_reserve(&host->searches, sizeof *session)) {
         free(session);
@@ -39,6 +36,33 @@ Status session_add(Fleet *fleet, const Id *id, Session **added) {
     return STATUS_OK;
 }
 
+Status session_copy(Fleet *fleet, const Session *model) {
+    const Profile *profile = &kind_terrain(model->kind)->profile;
+    Session *twin = NULL;
+    Status status = session_add(fleet, &model->route.session, &twin);
+    if (status == STATUS_OK) {
+        status = kinds_acquire(&fleet->kinds, fleet->map->grid, profile, SIZE_MAX, &twin->kind);
+    }
+    if (status == STATUS_OK) {
+        twin->open = true;
+        twin->trip = model->trip;
+        twin->route = route_copy(&model->route);
+        fleet->open_count++;
+        if (model->due) {
+            way_free(&twin->route.way);
+        }
+    }
+    return status;
+}
+
+static void forget_superseded(Session *session) {
+    if (session->superseded) {
+        way_free(session->superseded);
+        free(session->superseded);
+        session->superseded = NULL;
+    }
+}
+
 void session_remove(Session *session) {
     Fleet *fleet = session->fleet;
     if (session->route.revision > fleet->revision_floor) {
@@ -48,6 +72,8 @@ void session_remove(Session *session) {
     fleet->host->session_count--;
     pilot_drop(&session->pilot);
     search_pool_adjust(&fleet->host->searches, session->reserved_bytes, 0);
+    forget_superseded(session);
+    kind_release(session->kind);
     route_free(&session->route);
     free(session);
 }
@@ -61,23 +87,34 @@ static void end_task(Task **queue, Status status) {
     DL_DELETE(*queue, task);
     task->answer.status = status;
     pilot_drop(&task->pilot);
-    grid_release(task->grid);
-    task->grid = NULL;
+    terrain_release(task->terrain);
+    kind_release(task->kind);
+    task->terrain = NULL;
+    task->kind = NULL;
     batch_release(task->session->fleet->host, task->batch);
 }
 
 static void pin_map(Task *task) {
     const Map *map = task->session->fleet->map;
-    grid_release(task->grid);
-    task->grid = grid_retain(map->grid);
+    terrain_release(task->terrain);
+    task->terrain = terrain_retain(kind_terrain(task->kind));
     task->log_end = map->log.end;
     task->answer.route.map_version = map->version;
 }
 
-static bool order_replan(Task *task, Pilot **pilot, ReplanDone *done) {
+static bool wants_line(const Task *task) {
+    return task->session->smooths || task->session->fleet->smooths;
+}
+
+static bool wants_sketch(const Task *task) {
+    return id_equal(&task->batch->wishes->sketch, &task->answer.route.session);
+}
+
+static bool order_replan(Task *task, Pilot **pilot, bool plans, ReplanDone *done) {
     Fleet *fleet = task->session->fleet;
     const ReplanOrder order = {
-        .replan = {task->grid, task->log_end, &task->answer.route, task->concern, fleet->host->tracer},
+        .replan = {task->terrain, task->log_end, &task->answer.route, task->concern, plans, wants_line(task),
+                   wants_sketch(task) ? &task->answer.sketch : NULL, fleet->host->tracer},
         .log = &fleet->map->log,
         .cancelled = &fleet->closed,
         .done = done,
@@ -88,7 +125,7 @@ static bool order_replan(Task *task, Pilot **pilot, ReplanDone *done) {
 
 static void take_plan(Task *task, Way way, RouteStats stats) {
     Route *route = &task->answer.route;
-    way_clear(&route->way, WAY_UNPLANNED);
+    way_free(&route->way);
     route->way = way;
     route->stats.expanded += stats.expanded;
     route->stats.time_ns += stats.time_ns;
@@ -101,27 +138,57 @@ static void tell(const Session *session, RouteNews news) {
     }
 }
 
+static void hold_route(Session *session, const Route *route) {
+    const size_t bytes = sizeof *session + way_bytes(&route->way);
+    if (bytes != session->reserved_bytes) {
+        search_pool_adjust(&session->fleet->host->searches, session->reserved_bytes, bytes);
+        session->reserved_bytes = bytes;
+    }
+    route_free(&session->route);
+    session->route = route_copy(route);
+}
+
+/* `old` has been driven on to the new position, if that is on it. */
+static bool differs(const Route *route, const Route *old) {
+    const Way *way = &route->way;
+    const Way *old_way = &old->way;
+    const double *numbers = route->trip.vehicle.numbers;
+    const double *old_numbers = old->trip.vehicle.numbers;
+    return way->status != old_way->status || way->path != old_way->path || way->cost != old_way->cost ||
+           way->frame != old_way->frame || (old_way->line && way->line != old_way->line) ||
+           !trip_same_goal(&route->trip, &old->trip) || !place_equal(&way->goal_place, &old_way->goal_place) ||
+           numbers[VEHICLE_TURN_COST] != old_numbers[VEHICLE_TURN_COST] ||
+           numbers[VEHICLE_SPEED] != old_numbers[VEHICLE_SPEED];
+}
+
+/* Notes whether a client that reads only its own replies now holds the route. */
+static void note_audience(Session *session, const Task *task, bool changed) {
+    if (!task->batch->unheard) {
+        session->unannounced &= task->report != NULL;
+        if (task->report || task->answer.news) {
+            forget_superseded(session);
+        }
+    } else if (changed && !session->superseded && session->route.way.path) {
+        session->superseded = malloc(sizeof(Way));
+        session->unannounced |= !session->superseded;
+        if (session->superseded) {
+            *session->superseded = way_copy(&session->route.way);
+        }
+    }
+}
+
 /* Makes the first due task's route the session's, and answers with it. */
 static void publish(Session *session) {
     Task *task = session->due;
     Route *route = &task->answer.route;
-    const Route *old = &session->route;
-    const bool changed = task->answer.created || !trip_same_goal(&route->trip, &old->trip) ||
-                         route->way.status != old->way.status || route->way.path != old->way.path ||
-                         route->way.cost != old->way.cost;
-    route->revision = old->revision + changed;
+    const bool changed = task->answer.created || differs(route, &session->route);
+    route->revision = session->route.revision + changed;
     route->stats.memory_bytes = pilot_bytes(session->pilot);
     task->answer.news = changed || (!task->report && session->unannounced);
-    session->unannounced &= task->report != NULL;
     session->changed_at_version = changed ? route->map_version : session->changed_at_version;
-    if (changed) {
-        const size_t bytes = sizeof *session + path_bytes(route->way.path);
-        search_pool_adjust(&session->fleet->host->searches, session->reserved_bytes, bytes);
-        session->reserved_bytes = bytes;
-    }
+    note_audience(session, task, changed);
+    hold_route(session, route);
     if (changed || task->report) {
-        route_free(&session->route);
-        session->route = route_copy(route);
         tell(session, changed ? ROUTE_CHANGED : ROUTE_DRIVEN);
     }
     end_task(&session->due, STATUS_OK);
@@ -142,16 +209,28 @@ static void replanned(void *context, Way way, RouteStats stats) {
 static void carry_way_over(Session *session, Task *task) {
     Route *old = &session->route;
     Route *route = &task->answer.route;
-    const bool same_goal = !task->answer.created && trip_same_goal(&old->trip, &route->trip);
-    const bool same_vehicle = vehicle_equal(old->trip.vehicle, route->trip.vehicle);
-    if (!same_goal || !same_vehicle) {
+    const Vehicle *vehicle = &route->trip.vehicle;
+    const bool same_goal = !task->answer.created && old->way.frame && trip_same_goal(&old->trip, &route->trip);
+    const bool alike = vehicle_drives_alike(&old->trip.vehicle, vehicle);
+    const WayStatus status = old->way.status;
+    if (!same_goal || !alike) {
         pilot_drop(&session->pilot);
     }
-    if (same_goal && way_advance(&old->way, old->trip.position, route->trip.position, task->grid)) {
-        old->trip.position = route->trip.position;
+    old->way.moves = (uint8_t)vehicle_moves(vehicle);
+    if (same_goal && way_advance(&old->way, &route->trip, task->terrain)) {
         route->way = way_copy(&old->way);
+    } else {
+        route->way = way_begin(&route->trip, task->terrain);
+        if (same_goal && alike && old->way.line) {
+            refcount_retain(&old->way.line->refs);
+            route->way.line = old->way.line;
+            route->way.line_next = old->way.line_next;
+        }
     }
-    task->concern = same_vehicle ? CONCERN_NONE : CONCERN_ALL;
+    old->way.status = status;
+    /* With a cost for turning, the best way on depends on where the vehicle faces. */
+    const bool rivals = route->way.path && (route->way.contested || vehicle->numbers[VEHICLE_TURN_COST] > 0);
+    task->concern = !alike ? CONCERN_ALL : rivals ? CONCERN_RIVAL : CONCERN_NONE;
 }
 
 static void plan(Session *session, Task *task) {
@@ -160,18 +239,54 @@ static void plan(Session *session, Task *task) {
         pilot_move(&session->pilot, &task->pilot);
     } else if (task->report) {
         carry_way_over(session, task);
-    } else {
+    } else if (session->route.way.frame == terrain_frame(task->terrain)) {
         route->way = way_copy(&session->route.way);
+    } else {
+        pilot_drop(&session->pilot);
+        route->way = way_begin(&route->trip, task->terrain);
     }
-    if (!way_settle(&route->way, &route->trip, task->grid) &&
-        (task->concern != CONCERN_NONE || route->way.status == WAY_UNPLANNED)) {
-        session->replanning = order_replan(task, &session->pilot, replanned);
+    const bool plans = route->trip.has_goal && (task->concern != CONCERN_NONE || route->way.status == WAY_UNPLANNED);
+    if (plans ||
+        (route->way.path && wants_line(task) && (!route->way.line || (task->report && !task->planned_ahead)))) {
+        session->replanning = order_replan(task, &session->pilot, plans, replanned);
         if (session->replanning) {
             return;
         }
         way_clear(&route->way, WAY_UNPLANNED);
     }
     publish(session);
+}
+
+static void looked(void *context, Way way, RouteStats stats) {
+    (void)stats;
+    Task *task = context;
+    Session *session = task->session;
+    Route *route = &task->answer.route;
+    if (way.line && !route->way.line) {
+        way_free(&route->way);
+        route->way = way_copy(&way);
+        hold_route(session, route);
+    }
+    way_free(&way);
+    session->replanning = false;
+    end_task(&session->due, STATUS_OK);
+    progress(session);
+}
+
+/* Answers with the route as it stands, once it has whatever the reader wishes to see. */
+static void look(Session *session, Task *task) {
+    Route *route = &task->answer.route;
+    const uint64_t version = route->map_version;
+    route_free(route);
+    *route = route_copy(&session->route);
+    route->map_version = version;
+    task->answer.news = session->changed_at_version >= task->batch->wishes->since;
+    if ((wants_line(task) && route->way.path && !route->way.line) || wants_sketch(task)) {
+        session->replanning = order_replan(task, &session->pilot, false, looked);
+    }
+    if (!session->replanning) {
+        end_task(&session->due, STATUS_OK);
+    }
 }
 
 static void begin_due(Session *session) {
@@ -184,17 +299,15 @@ static void begin_due(Session *session) {
         pilot_drop(&session->pilot);
         end_task(&session->due, STATUS_OK);
     } else if (kind == REPORT_READ || task->answer.ignored) {
-        const uint64_t version = task->answer.route.map_version;
-        task->answer.route = route_copy(&session->route);
-        task->answer.route.map_version = version;
-        task->answer.news = session->changed_at_version >= task->batch->since;
-        end_task(&session->due, STATUS_OK);
+        look(session, task);
     } else {
         plan(session, task);
     }
 }
 
 static void make_due(Session *session, Task *task) {
+    kind_release(task->kind);
+    task->kind = kind_retain(session->kind);
     pin_map(task);
     task->answer.route.trip = session->trip;
     DL_APPEND(session->due, task);
@@ -208,11 +321,13 @@ static void take_effect(Session *session) {
     if (!task->answer.ignored) {
         const Trip *trip = task->report->kind == REPORT_CLOSE ? NULL : &task->answer.route.trip;
         const bool routine = trip && task->report->kind == REPORT_UPDATE && trip_same_goal(trip, &session->trip) &&
-                             vehicle_equal(trip->vehicle, session->trip.vehicle);
+                             vehicle_equal(&trip->vehicle, &session->trip.vehicle);
         task->answer.created = !session->open;
         fleet->open_count += (size_t)(trip != NULL) - (size_t)session->open;
         session->open = trip != NULL;
         session->trip = task->answer.route.trip;
+        kind_release(session->kind);
+        session->kind = kind_retain(task->kind);
         if (task->report->kind == REPORT_RESTORE) {
             session->unannounced = true;
         } else if (fleet->listener.trip_changed) {
@@ -225,74 +340,71 @@ static void take_effect(Session *session) {
 static void planned_ahead(void *context, Way way, RouteStats stats) {
     Task *task = context;
     Session *session = task->session;
+    const Map *map = session->fleet->map;
     take_plan(task, way, stats);
     session->planning_ahead = false;
     if (is_closed(session)) {
         end_task(&session->held, STATUS_CLOSED);
     } else if (way.status == WAY_UNPLANNED) {
         end_task(&session->held, STATUS_NO_MEMORY);
+    } else if (way.frame != map->grid->frame ||
+               map->grid->rosters[ROSTER_STATIONS] != task->terrain->grid->rosters[ROSTER_STATIONS]) {
+        /* Its places may mean others now, so it is admitted again. */
+        way_free(&task->answer.route.way);
+        pilot_drop(&task->pilot);
     } else {
         task->planned_ahead = true;
-        task->concern = task->answer.route.map_version == session->fleet->map->version ? CONCERN_NONE : CONCERN_ALL;
+        task->concern = task->answer.route.map_version == map->version ? CONCERN_NONE : CONCERN_ALL;
         take_effect(session);
     }
     progress(session);
 }
 
-static Trip trip_after(const Session *session, const Report *report) {
-    Trip trip = session->open ? session->trip : (Trip){0};
-    if (report_opens(report)) {
-        trip.vehicle = VEHICLE_DEFAULTS;
-        trip.has_goal = false;
-    }
-    trip.position = report->has_position ? report->position : trip.position;
-    trip.vehicle.moves = report->vehicle.moves ? report->vehicle.moves : trip.vehicle.moves;
-    if (report->goal_change != GOAL_KEEP) {
-        trip.has_goal = report->goal_change == GOAL_SET;
-        trip.goal = report->goal;
-    }
-    if (report->has_seq) {
-        trip.has_seq = true;
-        trip.seq = report->seq;
-    }
-    return trip;
-}
-
-static Status check_report(const Session *session, const Report *report) {
-    const Rect bounds = grid_bounds(session->fleet->map->grid);
+static Status check_report(const Session *session, Task *task) {
+    Fleet *fleet = session->fleet;
+    const Report *report = task->report;
+    Trip *trip = &task->answer.route.trip;
     if (is_closed(session)) {
         return STATUS_CLOSED;
     }
     if (!session->open && !report_opens(report)) {
         return STATUS_NO_SESSION;
     }
-    if (report->has_position && !rect_contains(bounds, report->position)) {
-        return STATUS_OFF_MAP;
+    *trip = session->open ? session->trip : (Trip){0};
+    const Status status =
+        trip_apply(trip, report, fleet->map->grid, task->batch->wishes->cells_meant, &task->answer.at_goal);
+    if (status != STATUS_OK) {
+        return status;
     }
-    return report->goal_change == GOAL_SET && !rect_contains(bounds, report->goal) ? STATUS_GOAL_OFF_MAP : STATUS_OK;
+    kind_release(task->kind);
+    task->kind = report_opens(report) || report->vehicle_keys ? NULL : kind_retain(session->kind);
+    if (task->kind) {
+        return STATUS_OK;
+    }
+    const Profile profile = vehicle_profile(&trip->vehicle);
+    const size_t most = report->kind == REPORT_RESTORE ? SIZE_MAX : fleet->host->max_kinds;
+    return kinds_acquire(&fleet->kinds, fleet->map->grid, &profile, most, &task->kind);
 }
 
 static void admit_held(Session *session) {
     Task *task = session->held;
     const Report *report = task->report;
-    const Status status = check_report(session, report);
+    const Status status = check_report(session, task);
     if (status != STATUS_OK) {
         end_task(&session->held, status);
         return;
     }
     Route *route = &task->answer.route;
-    route->trip = trip_after(session, report);
     task->answer.ignored =
         report->kind == REPORT_UPDATE && report->has_seq && session->trip.has_seq && report->seq <= session->trip.seq;
-    const bool new_goal =
-        report->kind != REPORT_RESTORE && (!session->open || !trip_same_goal(&route->trip, &session->trip));
-    Way plain = {0};
-    if (task->answer.ignored || !new_goal || way_settle(&plain, &route->trip, session->fleet->map->grid)) {
+    const bool new_goal = report->kind != REPORT_RESTORE && route->trip.has_goal &&
+                          (!session->open || !trip_same_goal(&route->trip, &session->trip));
+    if (task->answer.ignored || !new_goal) {
         take_effect(session);
         return;
     }
     pin_map(task);
-    session->planning_ahead = order_replan(task, &task->pilot, planned_ahead);
+    session->planning_ahead = order_replan(task, &task->pilot, true, planned_ahead);
     if (!session->planning_ahead) {
         end_task(&session->held, STATUS_NO_MEMORY);
     }
@@ -316,6 +428,7 @@ static void progress(Session *session) {
 void session_submit(Session *session, Task *task) {
     task->session = session;
     task->answer.route.session = session->route.session;
+    session->smooths |= task->batch->wishes->smooth;
     batch_hold(task->batch);
     if (task->report && task->report->kind != REPORT_READ) {
         DL_APPEND(session->held, task);

@@ -12,10 +12,13 @@ struct Session {
     bool open;        /* as of the last task that took effect */
     bool unannounced; /* its route is news to the next change of the map */
     bool replanning, planning_ahead;
+    bool smooths;
     Concern marked;
-    Route route; /* as of the last task answered */
+    Way *superseded; /* the last that a reply held, if an expiry has changed it since */
+    Route route;     /* as of the last task answered */
     Session *next_marked;
     Trip trip;  /* as of the last task that took effect */
+    Kind *kind; /* likewise */
     Task *held; /* not yet in effect, behind a first plan */
     uint64_t changed_at_version;
     size_t reserved_bytes;
@@ -27,6 +30,9 @@ Session *session_find(const Fleet *fleet, const Id *id);
 
 /* A place for a session that is not open yet. It goes again if its tasks leave it so. */
 Status session_add(Fleet *fleet, const Id *id, Session **added);
+
+/* Adds an open twin of a session of another fleet on the same map. */
+Status session_copy(Fleet *fleet, const Session *model);
 
 void session_remove(Session *session);
 

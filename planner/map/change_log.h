@@ -1,7 +1,7 @@
 /* The latest areas where a map got cheaper, from which sleeping searches catch up. A search finds rises by itself. */
 #pragma once
 
-#include "planner/map/update.h"
+#include "planner/map/areas.h"
 
 enum { CHANGE_LOG_CAPACITY = 16384 };
 

@@ -18,6 +18,14 @@ static const Rect RECT_EMPTY = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
 enum { HEADING_STRAIGHT_COUNT = 4, HEADING_COUNT = 8 };
 static const Cell HEADING_STEP[HEADING_COUNT] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}};
 
+/* Eighths of a turn from +x towards +y, and back. */
+static const uint8_t HEADING_EIGHTHS[HEADING_COUNT] = {0, 4, 2, 6, 1, 5, 7, 3};
+static const uint8_t HEADING_AT_EIGHTH[HEADING_COUNT] = {0, 4, 2, 7, 1, 5, 3, 6};
+
+static inline uint32_t heading_opposite(uint32_t heading) {
+    return heading ^ 1U;
+}
+
 static inline int32_t min_i32(int32_t a, int32_t b) {
     return a < b ? a : b;
 }
@@ -50,6 +58,10 @@ static inline uint32_t cell_heading(Cell from, Cell to) {
 
 static inline Rect rect_between(Cell a, Cell b) {
     return (Rect){min_i32(a.x, b.x), min_i32(a.y, b.y), max_i32(a.x, b.x), max_i32(a.y, b.y)};
+}
+
+static inline Rect rect_of(Cell cell) {
+    return (Rect){cell.x, cell.y, cell.x, cell.y};
 }
 
 static inline bool rect_is_empty(Rect rect) {

@@ -1,36 +1,34 @@
 #include "planner/map/grid.h"
 
-#include "planner/map/moves.h"
-
 #include <stdlib.h>
 
-static Grid *grid_allocate(int32_t width, int32_t height) {
-    Grid *grid = calloc(1, sizeof *grid);
-    if (grid) {
-        atomic_init(&grid->refs, 1);
-        grid->width = width;
-        grid->height = height;
+Grid *grid_new(Budget *budget, Frame *frame) {
+    Layer *blank = layer_new(budget, frame->width, frame->height);
+    Grid empty = {.width = frame->width, .height = frame->height, .frame = frame};
+    for (size_t i = 0; i < GRID_LAYERS; i++) {
+        empty.layers[i] = blank;
     }
-    return grid;
-}
-
-Grid *grid_new(Budget *budget, int32_t width, int32_t height) {
-    Layer *blank = layer_new(budget, width, height);
-    Grid *grid = blank ? grid_allocate(width, height) : NULL;
-    for (size_t i = 0; grid && i < GRID_LAYERS; i++) {
-        grid->layers[i] = layer_retain(blank);
-    }
+    Grid *grid = blank ? grid_fork(&empty) : NULL;
     layer_release(blank);
     return grid;
 }
 
 Grid *grid_fork(const Grid *grid) {
-    Grid *fork = grid_allocate(grid->width, grid->height);
-    if (fork) {
-        fork->counts = grid->counts;
-        for (size_t i = 0; i < GRID_LAYERS; i++) {
-            fork->layers[i] = layer_retain(grid->layers[i]);
-        }
+    Grid *fork = malloc(sizeof *fork);
+    if (!fork) {
+        return NULL;
+    }
+    *fork = (Grid){.width = grid->width,
+                   .height = grid->height,
+                   .counts = grid->counts,
+                   .layout_has_costs = grid->layout_has_costs,
+                   .frame = frame_retain(grid->frame)};
+    atomic_init(&fork->refs, 1);
+    for (size_t i = 0; i < GRID_LAYERS; i++) {
+        fork->layers[i] = layer_retain(grid->layers[i]);
+    }
+    for (size_t i = 0; i < GRID_ROSTERS; i++) {
+        fork->rosters[i] = roster_retain(grid->rosters[i]);
     }
     return fork;
 }
@@ -39,29 +37,31 @@ Grid *grid_fork(const Grid *grid) {
 static void count_tile(Grid *grid, TileIndex index) {
     const uint16_t *layout = layer_tile(grid->layers[GRID_LAYOUT], index);
     const uint16_t *blocks = layer_tile(grid->layers[GRID_BLOCKS], index);
-    int32_t blocked = 0;
-    int32_t unknown = 0;
+    uint16_t blocked = 0;
+    uint16_t unknown = 0;
+    uint16_t any = 0;
     for (size_t i = 0; i < TILE_CELLS; i++) {
-        const CellState state = {layout[i], blocks[i], 0};
-        blocked += cell_is_blocked(state);
-        unknown += cell_is_unknown(state);
+        const CellState state = {.layout = layout[i], .block = blocks[i]};
+        blocked = (uint16_t)(blocked + cell_is_blocked(state));
+        unknown = (uint16_t)(unknown + cell_is_unknown(state));
+        any |= layout[i];
     }
     grid->counts.blocked += blocked;
     grid->counts.unknown += unknown;
+    grid->layout_has_costs |= (any & LAYOUT_SURCHARGE) != 0;
 }
 
-bool grid_finish(Grid *grid) {
+void grid_finish(Grid *grid) {
     grid->counts = (CellCounts){0, 0};
     const TileIndex last = tile_index_of((Cell){grid->width - 1, grid->height - 1});
     for (TileIndex index = {0, 0}; index.row <= last.row; index.row++) {
         for (index.column = 0; index.column <= last.column; index.column++) {
-            count_tile(grid, index);
-            if (!moves_derive(grid, rect_intersection(tile_rect(index), grid_bounds(grid)))) {
-                return false;
+            if (!layer_tile_is_blank(grid->layers[GRID_LAYOUT], index) ||
+                !layer_tile_is_blank(grid->layers[GRID_BLOCKS], index)) {
+                count_tile(grid, index);
             }
         }
     }
-    return true;
 }
 
 Grid *grid_retain(Grid *grid) {
@@ -74,19 +74,31 @@ void grid_release(Grid *grid) {
         for (size_t i = 0; i < GRID_LAYERS; i++) {
             layer_release(grid->layers[i]);
         }
+        for (size_t i = 0; i < GRID_ROSTERS; i++) {
+            roster_release(grid->rosters[i]);
+        }
+        frame_release(grid->frame);
         free(grid);
     }
 }
 
-bool grid_has_overlay(const Grid *grid) {
-    return grid->layers[GRID_BLOCKS]->tiles_in_use || grid->layers[GRID_COSTS]->tiles_in_use;
+int64_t grid_cell_count(const Grid *grid) {
+    int64_t cells = 0;
+    for (uint32_t floor = 0; floor < grid->frame->floor_count; floor++) {
+        cells += (int64_t)rect_cells(frame_floor_rect(grid->frame, floor));
+    }
+    return cells;
 }
 
-Cost grid_leg_cost(const Grid *grid, Cell from, uint32_t heading, int32_t steps) {
-    Cost cost = 0;
-    for (; steps > 0 && cost < COST_INFINITE; steps--) {
-        cost += grid_step_cost(grid, from, heading);
-        from = cell_step(from, heading, 1);
+int64_t grid_next_expiry(const Grid *grid) {
+    return expiry_first(roster_next_expiry(grid->rosters[ROSTER_ZONES]),
+                        roster_next_expiry(grid->rosters[ROSTER_SOURCES]));
+}
+
+Status grid_put(Grid *grid, GridRoster roster, const Id *name, Entry *entry) {
+    Roster **slot = &grid->rosters[roster];
+    if (entry && roster_count(*slot) >= GRID_MAX_ENTRIES && !roster_find(*slot, name)) {
+        return STATUS_TOO_MANY_ENTRIES;
     }
-    return cost_min(cost, COST_INFINITE);
+    return roster_put(slot, grid_budget(grid), name, entry) ? STATUS_OK : STATUS_NO_MEMORY;
 }

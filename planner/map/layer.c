@@ -14,7 +14,7 @@ static size_t layer_size(int32_t tiles_down) {
 }
 
 static void tile_release(Tile *tile) {
-    if (tile != &blank_tile && refcount_release(&tile->refs)) {
+    if (tile && tile != &blank_tile && refcount_release(&tile->refs)) {
         budget_free(tile);
     }
 }
@@ -31,11 +31,8 @@ static void band_release(Band *band, int32_t tiles_across) {
 static Layer *layer_allocate(Budget *budget, int32_t tiles_across, int32_t tiles_down) {
     Layer *layer = budget_allocate(budget, layer_size(tiles_down));
     if (layer) {
-        layer->budget = budget;
+        *layer = (Layer){.tiles_across = tiles_across, .tiles_down = tiles_down, .budget = budget};
         atomic_init(&layer->refs, 1);
-        layer->tiles_across = tiles_across;
-        layer->tiles_down = tiles_down;
-        layer->tiles_in_use = 0;
     }
     return layer;
 }
@@ -48,6 +45,7 @@ Layer *layer_new(Budget *budget, int32_t width, int32_t height) {
         return NULL;
     }
     atomic_init(&band->refs, (unsigned)layer->tiles_down);
+    band->tiles_in_use = 0;
     for (int32_t column = 0; column < layer->tiles_across; column++) {
         band->tiles[column] = &blank_tile;
     }
@@ -67,6 +65,9 @@ void layer_release(Layer *layer) {
     if (layer && refcount_release(&layer->refs)) {
         for (int32_t row = 0; row < layer->tiles_down; row++) {
             band_release(layer->bands[row], layer->tiles_across);
+        }
+        for (size_t i = 0; i < LAYER_UNIFORM_TILES; i++) {
+            tile_release(layer->uniform[i]);
         }
         budget_free(layer);
     }
@@ -101,6 +102,7 @@ static bool own_band(Layer *layer, int32_t row) {
         return false;
     }
     atomic_init(&copy->refs, 1);
+    copy->tiles_in_use = shared->tiles_in_use;
     for (int32_t column = 0; column < layer->tiles_across; column++) {
         copy->tiles[column] = shared->tiles[column];
         if (copy->tiles[column] != &blank_tile) {
@@ -126,6 +128,7 @@ uint16_t *layer_edit_tile(Layer **layer, TileIndex index) {
         memcpy(copy->cells, shared->cells, sizeof copy->cells);
         atomic_init(&copy->refs, 1);
         (*layer)->tiles_in_use += shared == &blank_tile;
+        (*layer)->bands[index.row]->tiles_in_use += shared == &blank_tile;
         *slot = copy;
         tile_release(shared);
     }
@@ -136,15 +139,72 @@ bool layer_tile_is_blank(const Layer *layer, TileIndex index) {
     return layer_tile(layer, index) == blank_tile.cells;
 }
 
+bool layer_set(Layer **layer, Cell cell, uint16_t value) {
+    uint16_t *cells = layer_edit_tile(layer, tile_index_of(cell));
+    if (cells) {
+        cells[tile_offset_of(cell)] = value;
+    }
+    return cells != NULL;
+}
+
+/* The layer's tile of that value, retained. `tile` becomes it if there is none. */
+static Tile *share_uniform(Layer *layer, Tile *tile) {
+    Tile **known = layer->uniform;
+    size_t at = 0;
+    while (at + 1 < LAYER_UNIFORM_TILES && known[at] && known[at]->cells[0] != tile->cells[0]) {
+        at++;
+    }
+    if (!known[at] || known[at]->cells[0] != tile->cells[0]) {
+        tile_release(known[at]);
+        known[at] = tile;
+        refcount_retain(&tile->refs);
+    }
+    refcount_retain(&known[at]->refs);
+    return known[at];
+}
+
 void layer_tidy_tile(Layer *layer, TileIndex index) {
     Band *band = layer->bands[index.row];
     Tile *tile = band->tiles[index.column];
-    if (tile != &blank_tile && !refcount_is_shared(&layer->refs) && !refcount_is_shared(&band->refs) &&
-        memcmp(tile->cells, blank_tile.cells, sizeof tile->cells) == 0) {
-        band->tiles[index.column] = &blank_tile;
-        layer->tiles_in_use--;
-        tile_release(tile);
+    if (tile == &blank_tile || refcount_is_shared(&layer->refs) || refcount_is_shared(&band->refs) ||
+        refcount_is_shared(&tile->refs) ||
+        memcmp(tile->cells, tile->cells + 1, sizeof tile->cells - sizeof *tile->cells) != 0) {
+        return;
     }
+    const bool blank = tile->cells[0] == 0;
+    band->tiles[index.column] = blank ? &blank_tile : share_uniform(layer, tile);
+    band->tiles_in_use -= blank;
+    layer->tiles_in_use -= blank;
+    tile_release(tile);
+}
+
+bool layer_next_tile(const Layer *layer, TileIndex *index) {
+    for (; layer->tiles_in_use && index->row < layer->tiles_down; index->row++, index->column = 0) {
+        for (; layer->bands[index->row]->tiles_in_use && index->column < layer->tiles_across; index->column++) {
+            if (!layer_tile_is_blank(layer, *index)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool layer_next_run(const Layer *layer, uint16_t bits, LayerRun *run) {
+    for (; layer_next_tile(layer, &run->index); run->index.column++, run->offset = 0) {
+        const uint16_t *cells = layer_tile(layer, run->index);
+        while (run->offset < TILE_CELLS) {
+            const Cell first = tile_cell(run->index, run->offset);
+            run->value = cells[run->offset++] & bits;
+            while (run->offset % TILE_SIDE && (cells[run->offset] & bits) == run->value) {
+                run->offset++;
+            }
+            if (run->value) {
+                run->area = rect_between(first, tile_cell(run->index, run->offset - 1));
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 /* The part of an area that lies in one tile. */
@@ -192,7 +252,7 @@ static bool write_part(Layer **layer, Part part, const uint16_t *values, size_t 
     uint16_t *cells = differences ? layer_edit_tile(layer, part.index) : NULL;
     if (cells) {
         copy_part(part, cells + part.in_tile, TILE_SIDE, values, stride);
-        if (!any) {
+        if (!any || part.in_tile / TILE_SIDE + part.height == TILE_SIDE) {
             layer_tidy_tile(*layer, part.index);
         }
     }

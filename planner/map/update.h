@@ -1,23 +1,22 @@
 /* A new version of a grid, and where it differs from the one before. */
 #pragma once
 
+#include "planner/map/areas.h"
 #include "planner/map/grid.h"
-
-/* At most one area for each tile. */
-typedef struct {
-    Rect *areas;
-    size_t count, capacity;
-} Areas;
 
 typedef struct {
     Grid *grid;
-    Areas rises; /* cover the cells that closed or got dearer */
-    Areas falls; /* cover the cells that opened or got cheaper */
+    Areas rises; /* cover the cells that closed or got dearer for some vehicle, or have another speed limit */
+    Areas falls; /* cover the cells that opened or got cheaper for some vehicle */
     uint64_t changed, walls_kept;
+    bool renewed; /* the end of a block or zone may have moved, even if nothing changed */
 } GridUpdate;
 
-/* Takes an update whose grid is a fork of `base` with edited state layers. Finds the differences, and brings the
- * counts and derived layers up to date. False without memory. */
+/* Takes an update whose grid is an edited fork of `base`. Finds the differences, and brings the counts up to date.
+ * False without memory. */
 bool grid_update_complete(const Grid *base, GridUpdate *update);
+
+/* Completes an update to `edited`, which it takes over, if `status` is STATUS_OK. Otherwise frees it. */
+Status grid_update_conclude(const Grid *base, Grid *edited, Status status, GridUpdate *update);
 
 void grid_update_free(GridUpdate *update);

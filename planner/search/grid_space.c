@@ -17,11 +17,15 @@ static inline uint32_t gather_in_block(uint32_t bits) {
     return (bits >> PAGE_BITS & PAGE_IN_BLOCK) | (bits & PAGE_MASK);
 }
 
-Node grid_space_node(const GridSpace *space, Cell cell) {
+static inline Node cell_node(const GridSpace *space, Cell cell) {
     const uint32_t x = (uint32_t)cell.x;
     const uint32_t y = (uint32_t)cell.y;
     return (y >> BLOCK_BITS) << space->row_shift | (x >> BLOCK_BITS) << BLOCK_SHIFT | spread_in_block(y) << PAGE_BITS |
            spread_in_block(x);
+}
+
+Node grid_space_node(const GridSpace *space, Cell cell) {
+    return cell_node(space, cell) << space->heading_bits;
 }
 
 static inline Cell place(const Space *base, Node node) {
@@ -35,20 +39,63 @@ static Cost estimate(const Space *space, Node from, Node to) {
     return cost_on_open_floor(place(space, from), place(space, to), grid_space_of(space)->moves);
 }
 
-static void add_surcharges(const Grid *grid, Cell cell, Edge *edges, uint32_t count) {
-    const uint32_t own = grid_open_weight(grid, cell);
+static Cost estimate_with_floors(const Space *base, Node from, Node to) {
+    const GridSpace *space = grid_space_of(base);
+    return frame_estimate(terrain_frame(space->terrain), base->place(base, from), base->place(base, to), space->moves);
+}
+
+/* The step from `cell` to its neighbour in that heading, or from the neighbour to it. */
+static inline Cost step_cost(const GridSpace *space, Cell cell, uint32_t heading, EdgeSide side) {
+    Terrain *terrain = space->terrain;
+    if (side == EDGES_OUT || !(terrain_moves(terrain, cell) & MOVES_IRREGULAR)) {
+        return terrain_step_cost(terrain, cell, heading);
+    }
+    const Cell neighbour = cell_step(cell, heading, 1);
+    return rect_contains(grid_bounds(terrain->grid), neighbour)
+               ? terrain_step_cost(terrain, neighbour, heading_opposite(heading))
+               : COST_INFINITE;
+}
+
+/* `facing` is added to each node. */
+static uint32_t list_rides(const GridSpace *space, Cell cell, uint32_t facing, Edge *edges) {
+    Terrain *terrain = space->terrain;
+    uint32_t count = 0;
+    for (Ride ride = {0}; (terrain_moves(terrain, cell) & (MOVES_IRREGULAR | MOVES_CLOSED)) == MOVES_IRREGULAR &&
+                          frame_next_ride(terrain_frame(terrain), cell, &ride);) {
+        if (terrain_is_clear(terrain, ride.to)) {
+            edges[count++] = (Edge){grid_space_node(space, ride.to) + facing, HEADING_RIDE, ride.fare};
+        }
+    }
+    return count;
+}
+
+static uint32_t list_irregular_edges(const GridSpace *space, Cell cell, EdgeSide side, Edge *edges) {
+    uint32_t count = 0;
+    for (uint32_t heading = 0; heading < space->moves; heading++) {
+        const Cost cost = step_cost(space, cell, heading, side);
+        if (cost < COST_INFINITE) {
+            edges[count++] = (Edge){cell_node(space, cell_step(cell, heading, 1)), heading, cost};
+        }
+    }
+    return count + list_rides(space, cell, 0, edges + count);
+}
+
+static void add_surcharges(Terrain *terrain, Cell cell, Edge *edges, uint32_t count) {
+    const uint32_t own = terrain_weight(terrain, cell);
     for (uint32_t i = 0; i < count; i++) {
         edges[i].cost =
-            cost_of_step(edges[i].heading, own + grid_open_weight(grid, cell_step(cell, edges[i].heading, 1)));
+            cost_of_step(edges[i].heading, own + terrain_weight(terrain, cell_step(cell, edges[i].heading, 1)));
     }
 }
 
-/* Every step can be driven both ways at one cost, so the side does not matter. */
+/* A regular cell's steps can be driven both ways at one cost, so the side does not matter. */
 static uint32_t list_edges(const Space *base, Node node, EdgeSide side, Edge *edges) {
-    (void)side;
     const GridSpace *space = grid_space_of(base);
     const Cell cell = place(base, node);
-    const uint32_t moves = layer_at(space->grid->layers[GRID_MOVES], cell);
+    const uint32_t moves = terrain_moves(space->terrain, cell);
+    if (moves & MOVES_IRREGULAR) {
+        return list_irregular_edges(space, cell, side, edges);
+    }
 
     /* Filling the other coordinate's bits with ones, or leaving them zero, carries a sum or difference across them. */
     const uint32_t x_mask = space->x_mask;
@@ -65,50 +112,103 @@ static uint32_t list_edges(const Space *base, Node node, EdgeSide side, Edge *ed
         count += open >> heading & 1U;
     }
     if (moves & MOVES_NEAR_SURCHARGE) {
-        add_surcharges(space->grid, cell, edges, count);
+        add_surcharges(space->terrain, cell, edges, count);
     }
     return count;
 }
 
 static uint32_t straight_on(const Space *base, Edge arrival, EdgeSide side, Edge *edges, uint32_t most) {
-    (void)side;
     const GridSpace *space = grid_space_of(base);
-    Cell cell = place(base, arrival.node);
+    const uint32_t facing = arrival.node & ((1U << space->heading_bits) - 1);
+    Cell cell = place(base, arrival.node >> space->heading_bits);
     for (uint32_t count = 0; count < most; count++) {
-        const Cost cost = grid_step_cost(space->grid, cell, arrival.heading);
+        const Cost cost =
+            arrival.heading < HEADING_COUNT ? step_cost(space, cell, arrival.heading, side) : COST_INFINITE;
         if (cost == COST_INFINITE) {
             return count;
         }
         cell = cell_step(cell, arrival.heading, 1);
-        edges[count] = (Edge){grid_space_node(space, cell), arrival.heading, cost};
+        edges[count] = (Edge){grid_space_node(space, cell) + facing, arrival.heading, cost};
     }
     return most;
 }
 
-GridSpace grid_space(const Grid *grid, uint32_t moves) {
+enum { HEADING_BITS = 3 };
+
+static Cell place_with_heading(const Space *base, Node node) {
+    return place(base, node >> HEADING_BITS);
+}
+
+static Cost estimate_with_headings(const Space *base, Node from, Node to) {
+    return estimate(base, from >> HEADING_BITS, to >> HEADING_BITS);
+}
+
+static uint32_t list_edges_with_headings(const Space *base, Node node, EdgeSide side, Edge *edges) {
+    const GridSpace *space = grid_space_of(base);
+    const Cell cell = place_with_heading(base, node);
+    const uint32_t facing = node % HEADING_COUNT;
+    const uint32_t heading = side == EDGES_OUT ? facing : heading_opposite(facing);
+    const Cost cost = step_cost(space, cell, heading, side);
+    uint32_t count = 0;
+    if (cost < COST_INFINITE) {
+        edges[count++] = (Edge){grid_space_node(space, cell_step(cell, heading, 1)) + facing, heading, cost};
+    }
+    const uint32_t eighths = HEADING_COUNT / space->moves;
+    const uint32_t turns[] = {eighths, HEADING_COUNT - eighths};
+    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+        const uint32_t turned = HEADING_AT_EIGHTH[(HEADING_EIGHTHS[facing] + turns[i]) % HEADING_COUNT];
+        edges[count++] = (Edge){node - facing + turned, HEADING_TURN, eighths * space->turn_cost};
+    }
+    return count + list_rides(space, cell, facing, edges + count);
+}
+
+GridSpace grid_space(Terrain *terrain, uint32_t moves, Cost turn_cost) {
+    const Frame *frame = terrain_frame(terrain);
     uint32_t row_shift = BLOCK_SHIFT;
-    while (1 << (row_shift - BLOCK_SHIFT + BLOCK_BITS) < grid->width) {
+    while (1 << (row_shift - BLOCK_SHIFT + BLOCK_BITS) < frame->width) {
         row_shift++;
     }
     GridSpace space = {
-        .space = {.max_degree = HEADING_COUNT,
-                  .edges = list_edges,
+        .space = {.max_degree = HEADING_COUNT + frame->most_rides,
+                  .edges = turn_cost ? list_edges_with_headings : list_edges,
                   .straight_on = straight_on,
-                  .estimate = estimate,
-                  .place = place},
-        .grid = grid,
+                  .estimate = frame->floor_count > 1 ? estimate_with_floors
+                              : turn_cost            ? estimate_with_headings
+                                                     : estimate,
+                  .place = turn_cost ? place_with_heading : place},
+        .terrain = terrain,
         .moves = moves,
+        .turn_cost = turn_cost,
+        .heading_bits = turn_cost ? HEADING_BITS : 0,
         .x_mask = ((1U << row_shift) - (1U << BLOCK_SHIFT)) | spread_in_block(UINT32_MAX),
         .row_shift = row_shift,
     };
-    space.space.last_node = grid_space_node(&space, (Cell){grid->width - 1, grid->height - 1});
+    space.space.last_node = grid_space_node(&space, (Cell){frame->width - 1, frame->height - 1}) + HEADING_COUNT - 1;
     return space;
 }
 
-static bool lower_cells(const GridSpace *space, Search *search, Rect area) {
+static bool lower_cells(const GridSpace *space, Search *search, Rect area, int64_t *work) {
+    *work -= (int64_t)(rect_cells(area) * grid_space_headings(space));
     for (Cell cell = {area.x0, area.y0}; cell.y <= area.y1; cell.y++) {
         for (cell.x = area.x0; cell.x <= area.x1; cell.x++) {
-            if (!search_lower(search, &space->space, grid_space_node(space, cell))) {
+            for (uint32_t facing = 0; facing < grid_space_headings(space); facing++) {
+                if (!search_lower(search, &space->space, grid_space_node(space, cell) + facing)) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+/* A ride that opens has its other end on another floor. */
+static bool lower_landings(const GridSpace *space, Search *search, Rect area, int64_t *work) {
+    const Frame *frame = terrain_frame(space->terrain);
+    for (size_t i = frame_first_landing(frame, area.y0);
+         i < frame->landing_count && frame->landings[i].cell.y <= area.y1; i++) {
+        const Cell landing = frame->landings[i].cell;
+        for (Ride ride = {0}; rect_contains(area, landing) && frame_next_ride(frame, landing, &ride);) {
+            if (!lower_cells(space, search, rect_of(ride.to), work)) {
                 return false;
             }
         }
@@ -118,18 +218,17 @@ static bool lower_cells(const GridSpace *space, Search *search, Rect area) {
 
 bool grid_space_lower(const GridSpace *space, Search *search, Rect area, int64_t *work) {
     /* A cell is part of its own steps and of the diagonals that pass it, and all those end within one cell of it. */
-    const Rect ends = rect_intersection(rect_grow(area, 1), grid_bounds(space->grid));
-    for (int32_t y = ends.y0 & ~PAGE_MASK; y <= ends.y1; y += PAGE_SIDE) {
+    const Rect ends = rect_intersection(rect_grow(area, space->terrain->reach + 1), grid_bounds(space->terrain->grid));
+    const int32_t page_rows = PAGE_SIDE >> space->heading_bits;
+    for (int32_t y = ends.y0 & -page_rows; y <= ends.y1; y += page_rows) {
         for (int32_t x = ends.x0 & ~PAGE_MASK; x <= ends.x1; x += PAGE_SIDE) {
-            if (search_has_page(search, grid_space_node(space, (Cell){x, y}))) {
-                const Rect part = rect_intersection(ends, (Rect){x, y, x + PAGE_MASK, y + PAGE_MASK});
-                *work -= (int64_t)rect_cells(part);
-                if (!lower_cells(space, search, part)) {
-                    return false;
-                }
+            const Rect page = {x, y, x + PAGE_MASK, y + page_rows - 1};
+            if (search_has_page(search, grid_space_node(space, (Cell){x, y})) &&
+                !lower_cells(space, search, rect_intersection(ends, page), work)) {
+                return false;
             }
         }
     }
-    *work -= 1;
-    return true;
+    *work -= 1 + (int64_t)(rect_cells(ends) / TILE_CELLS);
+    return lower_landings(space, search, ends, work);
 }

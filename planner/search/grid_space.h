@@ -1,20 +1,33 @@
-/* A grid's cells as a space, with 4 or 8 neighbours. A page of nodes is 8 by 8 cells. */
+/* A terrain's cells as a space, with 4 or 8 neighbours and its lifts. A page of nodes is 8 by 8 cells.
+ *
+ * With a cost for turning, a node is a cell and a heading, and turning on the spot is an edge. */
 #pragma once
 
-#include "planner/map/grid.h"
+#include "planner/map/terrain.h"
 #include "planner/search/search.h"
+
+/* The headings of edges that are no steps. */
+enum { HEADING_RIDE = HEADING_COUNT, HEADING_TURN };
 
 typedef struct {
     Space space;
-    const Grid *grid; /* borrowed */
+    Terrain *terrain; /* borrowed */
     uint32_t moves;
+    Cost turn_cost;        /* for 45 degrees, or 0 */
+    uint32_t heading_bits; /* the low bits of a node */
     uint32_t x_mask, row_shift;
 } GridSpace;
 
 /* Node numbers depend on the grid's size alone, so a search may go on in any version of the grid. */
-GridSpace grid_space(const Grid *grid, uint32_t moves);
+GridSpace grid_space(Terrain *terrain, uint32_t moves, Cost turn_cost);
 
+/* With a cost for turning, add the heading. */
 Node grid_space_node(const GridSpace *space, Cell cell);
+
+/* The nodes that a cell has. */
+static inline uint32_t grid_space_headings(const GridSpace *space) {
+    return space->turn_cost ? space->moves : 1;
+}
 
 /* Tells a search that cells in `area` opened or got cheaper, and takes what that cost from `*work`. False without
  * memory. */

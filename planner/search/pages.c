@@ -61,6 +61,21 @@ static Page *own(Pages *pages, Page **slot, const Page *blank) {
     return *slot;
 }
 
+bool pages_next(const Pages *pages, uint64_t *node, Node last_node) {
+    while (*node <= last_node) {
+        const Page *middle = pages->top[*node >> 3 * NODE_PAGE_SHIFT];
+        const Page *page = pages_find(pages, (Node)*node);
+        if (page->words[*node % NODE_PAGE_SIZE] != PAGES_BLANK) {
+            return true;
+        }
+        const uint32_t blank_levels = middle->below[(*node >> 2 * NODE_PAGE_SHIFT) % NODE_PAGE_SIZE] == &blank_lower
+                                          ? 2
+                                          : page == &pages_blank_page;
+        *node = (*node | ((1U << blank_levels * NODE_PAGE_SHIFT) - 1)) + 1;
+    }
+    return false;
+}
+
 uint64_t *pages_add(Pages *pages, Node node) {
     Page *middle = own(pages, &pages->top[node >> 3 * NODE_PAGE_SHIFT], &blank_middle);
     Page *lower =

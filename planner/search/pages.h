@@ -34,6 +34,9 @@ void pages_free(Pages *pages);
 /* Gives an untouched node a page, and returns its word. NULL without memory. */
 uint64_t *pages_add(Pages *pages, Node node);
 
+/* Moves `*node` to the first node at or after it whose word is not blank. False after `last_node`. */
+bool pages_next(const Pages *pages, uint64_t *node, Node last_node);
+
 static inline Page *pages_find(const Pages *pages, Node node) {
     const Page *middle = pages->top[node >> 3 * NODE_PAGE_SHIFT];
     const Page *lower = middle->below[(node >> 2 * NODE_PAGE_SHIFT) % NODE_PAGE_SIZE];

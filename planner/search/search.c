@@ -482,6 +482,10 @@ bool search_has_reached(const Search *search, Node node) {
     return read_word(search, node) != PAGES_BLANK;
 }
 
+bool search_next_node(const Search *search, const Space *space, uint64_t *node) {
+    return pages_next(&search->pages, node, space->last_node);
+}
+
 bool search_has_page(const Search *search, Node node) {
     return pages_find(&search->pages, node) != &pages_blank_page;
 }

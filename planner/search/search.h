@@ -61,6 +61,9 @@ Cost search_cost(const Search *search);
 
 bool search_has_reached(const Search *search, Node node);
 
+/* Moves `*node` to the first node at or after it that the search holds. False at the end. */
+bool search_next_node(const Search *search, const Space *space, uint64_t *node);
+
 /* False only if no node of this node's page was ever touched. */
 bool search_has_page(const Search *search, Node node);
 

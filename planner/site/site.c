@@ -12,6 +12,7 @@ struct Site {
     SiteListener listener;
     Effects *edits; /* in order; the first is being worked out, and reports go on meanwhile */
     size_t users;
+    int64_t next_expiry_ms;
     Map map;
 };
 
@@ -25,7 +26,9 @@ Site *site_new(Host *host, Grid *grid, const SiteOptions *options) {
     site->listener = options->listener;
     site->map.grid = grid_retain(grid);
     site->map.version = options->version;
+    site->next_expiry_ms = grid_next_expiry(grid);
     site->fleet.host = host;
+    site->fleet.kinds.pool = &host->searches.kinds;
     site->fleet.map = &site->map;
     site->fleet.listener = options->listener.fleet;
     site->fleet.revision_floor = options->revision_floor;
@@ -54,8 +57,12 @@ Fleet *site_fleet(Site *site) {
     return &site->fleet;
 }
 
+int64_t site_next_expiry(const Site *site) {
+    return site->next_expiry_ms;
+}
+
 static void conclude(Effects *effects, Status status) {
-    const Site *site = effects->site;
+    const Site *site = effects->rehearsal ? effects->rehearsal : effects->site;
     effects->status = status;
     grid_release(effects->grid);
     effects->grid = grid_retain(site->map.grid);
@@ -64,46 +71,78 @@ static void conclude(Effects *effects, Status status) {
     batch_release(site->fleet.host, &effects->batch);
 }
 
-static bool same_size(const Grid *a, const Grid *b) {
-    return a->width == b->width && a->height == b->height;
+static Status make_update(Effects *effects) {
+    const Command *command = effects->command;
+    const bool cells_meant = command->wishes.cells_meant;
+    const DeltaContext context = {command->now_ms, cells_meant, effects->bodies, effects->body_count};
+    switch (command->kind) {
+    case COMMAND_DELTA:
+        return grid_edit(effects->grid, &command->delta, &context, &effects->update, &effects->fault);
+    case COMMAND_REPLACE:
+        return grid_replace(effects->grid, &command->survey, &effects->update, &effects->fault);
+    case COMMAND_ENTRY:
+        return grid_edit_entry(effects->grid, command->roster, &command->name, command->entry, cells_meant,
+                               &effects->update, &effects->fault);
+    default:
+        return grid_expire(effects->grid, command->now_ms, &effects->update);
+    }
+}
+
+static uint64_t edit_work(const Command *command, const Grid *grid) {
+    if (command->kind == COMMAND_DELTA) {
+        return delta_weight(&command->delta, grid) / EDITED_CELLS_PER_WORK;
+    }
+    if (command->kind == COMMAND_REPLACE) {
+        return rect_cells(grid_bounds(command->survey.grid)) / UPLOADED_CELLS_PER_WORK;
+    }
+    if (command->kind == COMMAND_EXPIRE) {
+        return grid->layers[GRID_BLOCKS]->tiles_in_use * TILE_CELLS / UPLOADED_CELLS_PER_WORK;
+    }
+    const bool is_zone = command->entry && command->roster == ROSTER_ZONES;
+    return is_zone ? where_weight(&((const Zone *)command->entry)->where, grid) / EDITED_CELLS_PER_WORK : 0;
 }
 
 static bool run_edit(Job *job, int64_t *work) {
     Effects *effects = CONTAINER_OF(job, Effects, job);
-    const Command *command = effects->command;
     *work -= job->unsliced_work;
-    if (command->kind == COMMAND_DELTA) {
-        effects->status = grid_edit(effects->grid, &command->delta, &effects->update, &effects->fault);
-    } else if (same_size(effects->grid, command->upload)) {
-        effects->status = grid_replace(effects->grid, command->upload, &effects->update);
-    } else {
-        effects->update.grid = grid_retain(command->upload);
-    }
+    effects->status = make_update(effects);
     return true;
 }
 
 static Status commit_edit(Site *site, Effects *effects) {
     GridUpdate *update = &effects->update;
-    const bool is_delta = effects->command->kind == COMMAND_DELTA;
-    if (!same_size(update->grid, site->map.grid) && (site->fleet.sessions || grid_has_overlay(site->map.grid))) {
-        return STATUS_OTHER_SIZE;
-    }
+    const Command *command = effects->command;
+    const bool changes = update->changed || command->kind == COMMAND_REPLACE;
     if (!fleet_mark(&site->fleet, update, &effects->batch)) {
         return STATUS_NO_MEMORY;
     }
     effects->changed = update->changed;
     effects->walls_kept = update->walls_kept;
-    if (update->changed || !is_delta) {
-        grid_release(site->map.grid);
-        site->map.grid = grid_retain(update->grid);
-        site->map.version++;
-        change_log_append(&site->map.log, &update->falls);
-        if (site->listener.map_changed) {
-            site->listener.map_changed(site->listener.fleet.context, &site->map, effects->command);
-        }
+    Grid *before = site->map.grid;
+    site->map.grid = grid_retain(update->grid);
+    site->map.version += changes;
+    site->next_expiry_ms = grid_next_expiry(update->grid);
+    change_log_append(&site->map.log, &update->falls);
+    if (site->listener.map_changed && (changes || update->renewed)) {
+        site->listener.map_changed(site->listener.fleet.context, &site->map, changes ? before : NULL, command);
     }
+    grid_release(before);
     fleet_wake(&effects->batch);
     return STATUS_OK;
+}
+
+/* A dry run is a real one on a copy of the site, which nobody listens to. */
+static Status rehearse_edit(const Site *site, Effects *effects) {
+    Site *copy = site_new(site->fleet.host, site->map.grid, &(SiteOptions){.version = site->map.version});
+    effects->rehearsal = copy;
+    const Status status = copy ? fleet_copy(&copy->fleet, &site->fleet) : STATUS_NO_MEMORY;
+    return status == STATUS_OK ? commit_edit(copy, effects) : status;
+}
+
+static Status settle_edit(Site *site, Effects *effects) {
+    const Command *command = effects->command;
+    const Status status = fleet_check(&site->fleet, effects->update.grid, command->survey.same_frame, &effects->fault);
+    return status != STATUS_OK ? status : command->dry_run ? rehearse_edit(site, effects) : commit_edit(site, effects);
 }
 
 bool expectation_holds(const Expectation *expectation, uint64_t version) {
@@ -119,6 +158,7 @@ static void end_edit(Site *site, Status status) {
     Effects *effects = site->edits;
     DL_DELETE(site->edits, effects);
     grid_update_free(&effects->update);
+    free(effects->bodies);
     conclude(effects, status);
 }
 
@@ -132,10 +172,10 @@ static void start_next_edit(Site *site) {
             end_edit(site, STATUS_CLOSED);
         } else if (!expectation_holds(&command->expectation, site->map.version)) {
             end_edit(site, STATUS_STALE_VERSION);
+        } else if (!fleet_bodies(&site->fleet, &command->delta.source, &effects->bodies, &effects->body_count)) {
+            end_edit(site, STATUS_NO_MEMORY);
         } else {
-            const uint64_t work = command->kind == COMMAND_DELTA
-                                      ? delta_cells(&command->delta) / EDITED_CELLS_PER_WORK
-                                      : rect_cells(grid_bounds(command->upload)) / UPLOADED_CELLS_PER_WORK;
+            const uint64_t work = edit_work(command, site->map.grid);
             effects->grid = grid_retain(site->map.grid);
             effects->job = (Job){.run = run_edit, .finish = finish_edit, .unsliced_work = (int64_t)work};
             job_queue_push(&site->fleet.host->jobs, &effects->job);
@@ -148,18 +188,22 @@ static void finish_edit(Job *job) {
     Effects *effects = CONTAINER_OF(job, Effects, job);
     Site *site = effects->site;
     const Status status = atomic_load(&site->fleet.closed) ? STATUS_CLOSED : effects->status;
-    end_edit(site, status == STATUS_OK ? commit_edit(site, effects) : status);
+    end_edit(site, status == STATUS_OK ? settle_edit(site, effects) : status);
     start_next_edit(site);
 }
 
 void site_apply(Site *site, const Command *command, Effects *effects, EffectsReady *ready) {
-    *effects = (Effects){.site = site, .command = command, .ready = ready};
+    *effects = (Effects){.site = site, .command = command, .wishes = command->wishes, .ready = ready};
+    effects->batch.wishes = &effects->wishes;
+    effects->batch.unheard = command->kind == COMMAND_EXPIRE;
     site->users++;
     batch_hold(&effects->batch);
     bool allocated = true;
     switch (command->kind) {
     case COMMAND_DELTA:
     case COMMAND_REPLACE:
+    case COMMAND_ENTRY:
+    case COMMAND_EXPIRE:
         DL_APPEND(site->edits, effects);
         if (site->edits == effects) {
             start_next_edit(site);
@@ -170,7 +214,7 @@ void site_apply(Site *site, const Command *command, Effects *effects, EffectsRea
         break;
     case COMMAND_READ_ROUTES:
         /* A version that this map never had comes from before a restored backup, so everything is news. */
-        effects->batch.since = command->since > site->map.version ? 0 : command->since;
+        effects->wishes.since = command->wishes.since > site->map.version ? 0 : command->wishes.since;
         allocated = fleet_read_all(&site->fleet, &effects->batch);
         break;
     case COMMAND_READ_MAP:
@@ -207,6 +251,9 @@ void effects_free(Effects *effects) {
     if (effects->site) {
         batch_free(&effects->batch);
         grid_release(effects->grid);
+        if (effects->rehearsal) {
+            site_release(effects->rehearsal);
+        }
         site_release(effects->site);
         effects->site = NULL;
     }
@@ -214,7 +261,8 @@ void effects_free(Effects *effects) {
 
 void command_free(Command *command) {
     delta_free(&command->delta);
-    grid_release(command->upload);
+    grid_release(command->survey.grid);
+    entry_release(command->entry);
     free(command->reports);
     *command = (Command){0};
 }

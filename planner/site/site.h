@@ -6,12 +6,15 @@
 
 #include "planner/fleet/fleet.h"
 #include "planner/map/edit.h"
+#include "planner/map/survey.h"
 
 typedef struct Site Site;
 
 typedef enum {
     COMMAND_DELTA,
     COMMAND_REPLACE,
+    COMMAND_ENTRY, /* puts or deletes a zone or a station */
+    COMMAND_EXPIRE,
     COMMAND_REPORT,
     COMMAND_READ_ROUTES,
     COMMAND_READ_MAP,
@@ -31,12 +34,17 @@ bool expectation_holds(const Expectation *expectation, uint64_t version);
 /* Borrowed, with all that it points to, until its effects are finished. */
 typedef struct {
     CommandKind kind;
+    int64_t now_ms; /* on the clock that ends are set by */
+    Wishes wishes;
+    Expectation expectation; /* for a change of the map */
+    bool dry_run;            /* likewise: it is answered from a copy of the site */
     Delta delta;             /* COMMAND_DELTA */
-    Grid *upload;            /* COMMAND_REPLACE */
-    Expectation expectation; /* both of those */
-    Report *reports;         /* COMMAND_REPORT */
+    Survey survey;           /* COMMAND_REPLACE */
+    GridRoster roster;       /* COMMAND_ENTRY, like the next two */
+    Id name;
+    Entry *entry;    /* NULL deletes */
+    Report *reports; /* COMMAND_REPORT */
     size_t report_count;
-    uint64_t since; /* COMMAND_READ_ROUTES: routes are news if they changed at this version or later */
 } Command;
 
 typedef struct Effects Effects;
@@ -44,16 +52,19 @@ typedef void EffectsReady(Effects *effects);
 
 struct Effects {
     Status status;
-    DeltaIndex fault; /* with STATUS_OFF_MAP */
-    Grid *grid;       /* the map as the command left it */
+    Fault fault;
+    Grid *grid; /* the map as the command left it */
     uint64_t version;
     size_t sessions;
     uint64_t changed, walls_kept;
     Batch batch; /* an answer for each report, each session read, or each session that a change woke */
 
     /* The site's own. */
-    Site *site;
+    Site *site, *rehearsal;
     const Command *command;
+    Wishes wishes;
+    Body *bodies;
+    size_t body_count;
     EffectsReady *ready;
     Job job;
     GridUpdate update;
@@ -62,8 +73,8 @@ struct Effects {
 
 typedef struct {
     FleetListener fleet;
-    /* Optional, with the fleet's context. */
-    void (*map_changed)(void *context, const Map *map, const Command *cause);
+    /* Optional, with the fleet's context. `before` is NULL if the version stays, and only an end has moved. */
+    void (*map_changed)(void *context, const Map *map, const Grid *before, const Command *cause);
 } SiteListener;
 
 typedef struct {
@@ -86,6 +97,9 @@ bool host_deliver(Host *host);
 
 void site_execute(Site *site, const Command *command, Effects *effects);
 void effects_free(Effects *effects);
+
+/* When COMMAND_EXPIRE next has work, or 0. */
+int64_t site_next_expiry(const Site *site);
 
 /* Frees what a command owns when its parts came from malloc. */
 void command_free(Command *command);

@@ -1,0 +1,92 @@
+/* What lies ahead of one position. A value: copy it with way_copy, and any thread may read the copy. */
+#pragma once
+
+#include "planner/fleet/path.h"
+#include "planner/fleet/trip.h"
+
+typedef enum {
+    WAY_UNPLANNED, /* a published way is so only when memory ran out */
+    WAY_OK,
+    WAY_ARRIVED,
+    WAY_PARKED,
+    WAY_START_BLOCKED,
+    WAY_GOAL_BLOCKED,
+    WAY_UNREACHABLE,
+} WayStatus;
+
+/* The end of a straight leg. */
+typedef struct {
+    Point point;
+    Pace pace;
+    uint16_t weight; /* on a line: the most that a cell of a shortcut may weigh */
+    bool by_lift;
+    bool shortcut; /* on a line: the leg leaves the path */
+} Vertex;
+
+/* A way at any angle. Immutable once built. */
+typedef struct {
+    Refcount refs;
+    uint32_t count;
+    Vertex vertices[];
+} Line;
+
+/* It runs from `start` straight to `joint`, along the path to `last`, and straight on to `goal`. */
+typedef struct {
+    WayStatus status;
+    uint32_t next; /* the first waypoint after `at` */
+    Path *path;    /* with WAY_OK and WAY_ARRIVED */
+    Line *line;    /* if smooth paths were asked for */
+    Frame *frame;
+    Cell at;   /* the cell of the path that the vehicle is at or beside */
+    Cost cost; /* of the steps and rides from there */
+    Cost turning;
+    int32_t reach; /* how many cells away an obstacle can matter */
+    uint8_t moves;
+    bool contested;   /* it is kept by its switch margin, and another may be cheaper */
+    bool direct;      /* from `start` straight to `goal` */
+    bool line_is_own; /* it was drawn along this path */
+    Rect goals;       /* covers the cells where a way may end */
+    Rect watched[2];  /* any change near these may change how it starts, and how it ends */
+    uint32_t line_next;
+    Cell joint, last;
+    int64_t links; /* what the straight ends cost, less the steps that they save */
+    Point start, goal;
+    Place goal_place;
+} Way;
+
+/* With no path yet, and parked if there is no goal. */
+Way way_begin(const Trip *trip, Terrain *terrain);
+
+Way way_copy(const Way *way);
+void way_free(Way *way);
+
+/* Lets go of its path and line. */
+void way_clear(Way *way, WayStatus status);
+
+void line_release(Line *line);
+size_t way_bytes(const Way *way);
+
+/* Moves `at` on to the cell nearest to a point, if that is the point's own or within `tolerance`. Its cost must be true
+ * on the terrain. */
+bool way_seek(Way *way, Point point, double tolerance, Terrain *terrain);
+
+/* Sets all that follows from `at`, `start` and the path. False if `start` cannot safely join the path. */
+bool way_fit(Way *way, const Trip *trip, Terrain *terrain);
+
+/* Shortens a way to begin at the trip's position, if that is on it. If not, it can only be freed. */
+bool way_advance(Way *way, const Trip *trip, Terrain *terrain);
+
+/* Whether `at` is in the path's middle. */
+bool way_is_in_middle(const Way *way);
+
+/* What the rest of the middle costs on this terrain, or COST_INFINITE. */
+Cost way_middle_cost(const Way *way, Terrain *terrain);
+
+bool way_same_ahead(const Way *a, const Way *b);
+
+/* About how many steps are left. */
+uint64_t way_steps(const Way *way);
+
+static inline Cost way_total(const Way *way) {
+    return way->cost + way->turning + (Cost)way->links;
+}

@@ -1,0 +1,142 @@
+#include "planner/map/terrain.h"
+
+Terrain *terrain_new(Budget *budget, Grid *grid, const Profile *profile) {
+    const Layer *layout = grid->layers[GRID_LAYOUT];
+    const size_t bytes = sizeof(Terrain) + (size_t)layout->tiles_down * sizeof(TerrainBand *);
+    Terrain *terrain = budget_allocate(budget, bytes);
+    if (terrain) {
+        memset(terrain, 0, bytes);
+        atomic_init(&terrain->refs, 1);
+        terrain->grid = grid_retain(grid);
+        terrain->profile = *profile;
+        terrain->obstacles = (Obstacles){grid, &terrain->profile, NULL};
+        terrain->budget = budget;
+        terrain->reach = profile_reach(profile, grid->frame);
+        terrain->tiles_across = layout->tiles_across;
+        terrain->tiles_down = layout->tiles_down;
+    }
+    return terrain;
+}
+
+/* With the tiles of `model`, if there is one. */
+static TerrainBand *band_new(const Terrain *terrain, const TerrainBand *model) {
+    TerrainBand *band =
+        budget_allocate(terrain->budget, sizeof *band + (size_t)terrain->tiles_across * sizeof(TerrainTile *));
+    if (band) {
+        atomic_init(&band->refs, 1);
+        for (int32_t column = 0; column < terrain->tiles_across; column++) {
+            atomic_init(&band->tiles[column], model ? terrain_tile_retain(model->tiles[column]) : NULL);
+        }
+    }
+    return band;
+}
+
+static void band_release(const Terrain *terrain, TerrainBand *band) {
+    if (band && refcount_release(&band->refs)) {
+        for (int32_t column = 0; column < terrain->tiles_across; column++) {
+            terrain_tile_release(band->tiles[column]);
+        }
+        budget_free(band);
+    }
+}
+
+/* A band that two versions share takes tiles from both, so any that a change reaches must be parted from it. */
+static void forget(Terrain *terrain, Rect area) {
+    area = rect_intersection(rect_grow(area, terrain->reach + 1), grid_bounds(terrain->grid));
+    for (int32_t row = area.y0 >> TILE_SHIFT; row <= area.y1 >> TILE_SHIFT; row++) {
+        TerrainBand *band = terrain->bands[row];
+        if (band && refcount_is_shared(&band->refs)) {
+            TerrainBand *shared = band;
+            band = band_new(terrain, shared);
+            atomic_init(&terrain->bands[row], band);
+            band_release(terrain, shared);
+        }
+        for (int32_t column = area.x0 >> TILE_SHIFT; band && column <= area.x1 >> TILE_SHIFT; column++) {
+            terrain_tile_release(band->tiles[column]);
+            atomic_init(&band->tiles[column], NULL);
+        }
+    }
+}
+
+Terrain *terrain_after(const Terrain *terrain, const GridUpdate *update) {
+    Terrain *next = terrain_new(terrain->budget, update->grid, &terrain->profile);
+    if (!next || update->grid->frame != terrain->grid->frame) {
+        return next;
+    }
+    for (int32_t row = 0; row < next->tiles_down; row++) {
+        TerrainBand *band = terrain->bands[row];
+        atomic_init(&next->bands[row], band);
+        if (band) {
+            refcount_retain(&band->refs);
+        }
+    }
+    for (size_t i = 0; i < update->rises.count; i++) {
+        forget(next, update->rises.areas[i]);
+    }
+    for (size_t i = 0; i < update->falls.count; i++) {
+        forget(next, update->falls.areas[i]);
+    }
+    return next;
+}
+
+Terrain *terrain_retain(Terrain *terrain) {
+    refcount_retain(&terrain->refs);
+    return terrain;
+}
+
+void terrain_release(Terrain *terrain) {
+    if (terrain && refcount_release(&terrain->refs)) {
+        for (int32_t row = 0; row < terrain->tiles_down; row++) {
+            band_release(terrain, terrain->bands[row]);
+        }
+        grid_release(terrain->grid);
+        budget_free(terrain);
+    }
+}
+
+/* Two threads may derive one tile. They get the same, and the first to finish is kept. */
+const TerrainTile *terrain_derive(Terrain *terrain, TileIndex index) {
+    TerrainBand *band = terrain->bands[index.row];
+    if (!band) {
+        TerrainBand *fresh = band_new(terrain, NULL);
+        if (atomic_compare_exchange_strong(&terrain->bands[index.row], &band, fresh)) {
+            band = fresh;
+        } else {
+            band_release(terrain, fresh);
+        }
+    }
+    TerrainTile *tile = band ? derive_tile(&terrain->obstacles, index, terrain->budget) : NULL;
+    if (!tile) {
+        terrain->failures++;
+        return derive_closed_tile();
+    }
+    terrain->derived++;
+    TerrainTile *earlier = NULL;
+    if (atomic_compare_exchange_strong(&band->tiles[index.column], &earlier, tile)) {
+        return tile;
+    }
+    terrain_tile_release(tile);
+    return earlier;
+}
+
+bool terrain_limits_speeds(const Terrain *terrain) {
+    const Grid *grid = terrain->grid;
+    bool limits = grid->layers[GRID_SPEEDS]->tiles_in_use > 0;
+    for (size_t i = 0; !limits && i < roster_count(grid->rosters[ROSTER_ZONES]); i++) {
+        limits = grid_zone_at(grid, i)->rules.max_speed > 0;
+    }
+    return limits;
+}
+
+Cost terrain_step_toll(Terrain *terrain, Cell from, uint32_t heading) {
+    return cost_of_step(heading, terrain_weight(terrain, from) + terrain_weight(terrain, cell_step(from, heading, 1)));
+}
+
+Cost terrain_leg_cost(Terrain *terrain, Cell from, uint32_t heading, int32_t steps) {
+    Cost cost = 0;
+    for (; steps > 0 && cost < COST_INFINITE; steps--) {
+        cost += terrain_step_cost(terrain, from, heading);
+        from = cell_step(from, heading, 1);
+    }
+    return cost_min(cost, COST_INFINITE);
+}

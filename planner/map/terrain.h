@@ -1,0 +1,104 @@
+/* One version of a grid as one kind of vehicle sees it. A tile is derived when it is first read, by whichever thread
+ * reads it, and the next version takes over every tile that its change cannot reach. */
+#pragma once
+
+#include "planner/map/derive.h"
+#include "planner/map/update.h"
+
+typedef struct {
+    Refcount refs;
+    _Atomic(TerrainTile *) tiles[]; /* NULL until derived */
+} TerrainBand;
+
+typedef struct {
+    Refcount refs;
+    Grid *grid;
+    Profile profile;
+    Obstacles obstacles;
+    Budget *budget;
+    int32_t reach;
+    int32_t tiles_across, tiles_down;
+    atomic_uint derived;  /* tiles, by all threads */
+    atomic_uint failures; /* a tile that memory ran out for reads as closed: check this before trusting an answer */
+    _Atomic(TerrainBand *) bands[]; /* NULL until a tile of it is derived */
+} Terrain;
+
+/* Each is NULL without memory. */
+Terrain *terrain_new(Budget *budget, Grid *grid, const Profile *profile);
+Terrain *terrain_after(const Terrain *terrain, const GridUpdate *update);
+
+Terrain *terrain_retain(Terrain *terrain);
+void terrain_release(Terrain *terrain);
+
+const TerrainTile *terrain_derive(Terrain *terrain, TileIndex index);
+
+/* Whether any zone or mask of the grid limits speeds. */
+bool terrain_limits_speeds(const Terrain *terrain);
+
+/* What a step costs whether or not it is barred. Both cells are on the map. */
+Cost terrain_step_toll(Terrain *terrain, Cell from, uint32_t heading);
+
+/* The cost of driving straight ahead, or COST_INFINITE if a step is barred. */
+Cost terrain_leg_cost(Terrain *terrain, Cell from, uint32_t heading, int32_t steps);
+
+/* Cells passed to these lie within the grid's bounds. */
+static inline const TerrainTile *terrain_tile(Terrain *terrain, Cell cell) {
+    const TileIndex index = tile_index_of(cell);
+    TerrainBand *band = atomic_load_explicit(&terrain->bands[index.row], memory_order_acquire);
+    const TerrainTile *tile = band ? atomic_load_explicit(&band->tiles[index.column], memory_order_acquire) : NULL;
+    return tile ? tile : terrain_derive(terrain, index);
+}
+
+static inline uint32_t terrain_moves(Terrain *terrain, Cell cell) {
+    return terrain_tile(terrain, cell)->moves[tile_offset_of(cell)];
+}
+
+static inline bool terrain_is_clear(Terrain *terrain, Cell cell) {
+    return !(terrain_moves(terrain, cell) & MOVES_CLOSED);
+}
+
+static inline uint32_t terrain_weight(Terrain *terrain, Cell cell) {
+    return (uint32_t)WEIGHT_PLAIN + terrain_tile(terrain, cell)->surcharges[tile_offset_of(cell)];
+}
+
+static inline uint32_t terrain_against(Terrain *terrain, Cell cell) {
+    return terrain_tile(terrain, cell)->against[tile_offset_of(cell)];
+}
+
+/* COST_INFINITE if the step is barred. */
+static inline Cost terrain_step_cost(Terrain *terrain, Cell from, uint32_t heading) {
+    const uint32_t notable = terrain_moves(terrain, from) & (1U << heading | MOVES_NEAR_SURCHARGE);
+    if (!notable) {
+        return cost_of_step(heading, 2 * WEIGHT_PLAIN);
+    }
+    return notable & MOVES_BARRED ? COST_INFINITE : terrain_step_toll(terrain, from, heading);
+}
+
+static inline const Frame *terrain_frame(const Terrain *terrain) {
+    return terrain->grid->frame;
+}
+
+/* The vehicle's radius in cells. */
+static inline double terrain_radius(const Terrain *terrain) {
+    return terrain->profile.radius / frame_cell_size(terrain_frame(terrain));
+}
+
+/* The speed limits on a cell or a step. Zeros are none. */
+typedef struct {
+    float max_speed;
+    uint32_t percent; /* of the vehicle's own speed */
+} Pace;
+
+static inline Pace terrain_pace(Terrain *terrain, Cell cell) {
+    return (Pace){terrain_tile(terrain, cell)->max_speeds[tile_offset_of(cell)],
+                  layer_at(terrain->grid->layers[GRID_SPEEDS], cell)};
+}
+
+static inline bool pace_equal(Pace a, Pace b) {
+    return a.max_speed == b.max_speed && a.percent == b.percent;
+}
+
+static inline Pace pace_stricter(Pace a, Pace b) {
+    return (Pace){a.max_speed > 0 && (b.max_speed == 0 || a.max_speed < b.max_speed) ? a.max_speed : b.max_speed,
+                  a.percent && (!b.percent || a.percent < b.percent) ? a.percent : b.percent};
+}

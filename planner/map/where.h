@@ -1,0 +1,28 @@
+/* The part of a map that a change or a zone names. */
+#pragma once
+
+#include "planner/map/areas.h"
+#include "planner/map/grid.h"
+
+typedef enum { SHAPE_CELL, SHAPE_CELLS, SHAPE_RECT, SHAPE_POLYGON } Shape;
+
+typedef struct {
+    Place *places; /* a rect has two corners */
+    Id *stations;  /* beside the places, if any of them is a station */
+    size_t count;
+    Shape shape;
+} Where;
+
+/* A copy with stations replaced by their places. `*fault` is the place that a failure is about. */
+Status where_expand(const Where *where, const Grid *grid, bool cells_meant, Where *expanded, size_t *fault);
+
+/* Adds the cells that it names. A polygon, or a rect in metres, may hang over the map's edge. */
+Status where_cover(const Where *where, const Grid *grid, bool cells_meant, Areas *areas, size_t *fault);
+
+/* About how many cells it names, and the work of finding them, without looking each up. */
+uint64_t where_weight(const Where *where, const Grid *grid);
+
+/* The corners of the squares of an area, just inside them, as poses. */
+void area_outline(const Frame *frame, Rect area, Place corners[4]);
+
+void where_free(Where *where);

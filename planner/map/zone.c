@@ -1,0 +1,92 @@
+#include "planner/map/zone.h"
+
+static void destroy(Entry *entry) {
+    Zone *zone = (Zone *)entry;
+    where_free(&zone->where);
+    free(zone->areas.areas);
+    free(zone);
+}
+
+Zone *zone_new(const Id *name) {
+    Zone *zone = calloc(1, sizeof *zone);
+    if (zone) {
+        entry_init(&zone->entry, name, destroy);
+    }
+    return zone;
+}
+
+static int by_row(const void *a, const void *b) {
+    return sign_i32(((const Rect *)a)->y0 - ((const Rect *)b)->y0);
+}
+
+Status zone_place(Zone *zone, const Grid *grid, bool cells_meant, size_t *fault) {
+    Where expanded = {0};
+    Status status = where_cover(&zone->where, grid, cells_meant, &zone->areas, fault);
+    if (status == STATUS_OK) {
+        status = zone->areas.count ? where_expand(&zone->where, grid, cells_meant, &expanded, fault) : STATUS_OFF_MAP;
+    }
+    if (status != STATUS_OK) {
+        return status;
+    }
+    where_free(&zone->where);
+    zone->where = expanded;
+    qsort(zone->areas.areas, zone->areas.count, sizeof(Rect), by_row);
+    zone->bounds = RECT_EMPTY;
+    for (size_t i = 0; i < zone->areas.count; i++) {
+        zone->bounds = rect_union(zone->bounds, zone->areas.areas[i]);
+    }
+    const Place *first = expanded.places;
+    const Point way = zone->rules.one_way;
+    zone->against =
+        headings_against(first->form == PLACE_POSE ? frame_direction(grid->frame, first->floor, way, PLACE_CELL) : way);
+    const size_t bytes = sizeof *zone + expanded.count * sizeof(Place) + zone->areas.capacity * sizeof(Rect);
+    return entry_charge(&zone->entry, grid_budget(grid), bytes) ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+bool zone_equal(const Zone *a, const Zone *b) {
+    const ZoneRules *one = &a->rules;
+    const ZoneRules *other = &b->rules;
+    bool same = one->blocked == other->blocked && one->allow_exit == other->allow_exit &&
+                one->weight == other->weight && one->max_speed == other->max_speed &&
+                point_equal(one->one_way, other->one_way) && one->loaded == other->loaded &&
+                one->type_count == other->type_count && a->where.shape == b->where.shape &&
+                a->where.count == b->where.count;
+    for (size_t i = 0; same && i < one->type_count; i++) {
+        same = id_equal(&one->types[i], &other->types[i]);
+    }
+    for (size_t i = 0; same && i < a->where.count; i++) {
+        same = place_equal(&a->where.places[i], &b->where.places[i]);
+    }
+    return same;
+}
+
+bool zone_binds(const Zone *zone, const Id *type, Load loaded) {
+    const ZoneRules *rules = &zone->rules;
+    bool binds = !rules->type_count || !*type->text;
+    for (size_t i = 0; !binds && i < rules->type_count; i++) {
+        binds = id_equal(&rules->types[i], type);
+    }
+    return binds && (rules->loaded == LOAD_UNSAID || loaded == LOAD_UNSAID || rules->loaded == loaded);
+}
+
+bool zone_next_part(const Zone *zone, Rect window, size_t *cursor, Rect *part) {
+    const Rect *areas = zone->areas.areas;
+    if (!rect_overlaps(zone->bounds, window)) {
+        return false;
+    }
+    for (size_t high = *cursor ? 0 : zone->areas.count; *cursor < high;) {
+        const size_t middle = (*cursor + high) / 2;
+        if (areas[middle].y1 < window.y0) {
+            *cursor = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    while (*cursor < zone->areas.count && areas[*cursor].y0 <= window.y1) {
+        *part = rect_intersection(areas[(*cursor)++], window);
+        if (!rect_is_empty(*part)) {
+            return true;
+        }
+    }
+    return false;
+}

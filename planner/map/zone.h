@@ -1,0 +1,48 @@
+/* A named rule for a part of the map. Zones are not written into cells, so lifting one disturbs no other. */
+#pragma once
+
+#include "planner/map/where.h"
+
+typedef enum { LOAD_UNSAID, LOAD_LOADED, LOAD_EMPTY } Load;
+
+enum { ZONE_MAX_TYPES = 16 };
+
+typedef struct {
+    bool blocked, allow_exit;
+    uint16_t weight;  /* or 0 */
+    double max_speed; /* or 0 */
+    Point one_way;    /* in the frame of the first place, or zeros */
+    Load loaded;
+    size_t type_count; /* 0 binds all */
+    Id types[ZONE_MAX_TYPES];
+} ZoneRules;
+
+typedef struct {
+    Entry entry;
+    Where where;
+    ZoneRules rules;
+
+    /* Set by zone_place. */
+    Areas areas; /* one, or else runs of one row in order */
+    Rect bounds;
+    uint8_t against;
+} Zone;
+
+/* NULL without memory. */
+Zone *zone_new(const Id *name);
+
+/* Finds its cells on this grid, and replaces stations by their places. */
+Status zone_place(Zone *zone, const Grid *grid, bool cells_meant, size_t *fault);
+
+/* Whether they have the same place and rules, whenever each expires. */
+bool zone_equal(const Zone *a, const Zone *b);
+
+/* A vehicle that does not say its type or load is bound. */
+bool zone_binds(const Zone *zone, const Id *type, Load loaded);
+
+/* Start with `*cursor` at 0. Gives the next piece of the zone inside `window`. */
+bool zone_next_part(const Zone *zone, Rect window, size_t *cursor, Rect *part);
+
+static inline const Zone *grid_zone_at(const Grid *grid, size_t index) {
+    return (const Zone *)grid->rosters[ROSTER_ZONES]->entries[index];
+}

@@ -1,0 +1,245 @@
+#include "planner/search/lead.h"
+
+#include "planner/search/pages.h"
+#include "planner/search/sight.h"
+
+/* An exact clearance looks at a square of this many cells for each unit of work. */
+enum { CELLS_PER_WORK = 32, STEPS_AT_ONCE = 8, WORK_PER_STEP = 4 };
+
+struct Lead {
+    Space space;
+    Lead *self;      /* a search takes its space as const, but a lead caches what it measures */
+    GridSpace cells; /* of the body alone, for its node numbers */
+    Terrain *terrain;
+    Terrain *body; /* the same without the margin, and without the zones that let the vehicle out */
+    LeadKind kind;
+    Cell own_cell;
+    Rect floor, bounds;
+    double clearance; /* of the point */
+    LeadEnd end;
+    Search *search;
+    Pages clearances; /* of the cells that are nearer than the radius */
+    int64_t extra_work;
+    Cost ceiling;
+    Cell exit;
+    bool has_exit, aimed, failed;
+};
+
+static Lead *lead_of(const Space *space) {
+    return ((const Lead *)space)->self;
+}
+
+static double clearance_at(Lead *lead, Cell cell) {
+    if (terrain_is_clear(lead->body, cell)) {
+        return sight_full_clearance(lead->body);
+    }
+    uint64_t *word = pages_touch(&lead->clearances, grid_space_node(&lead->cells, cell));
+    double clearance = -1;
+    lead->failed |= !word;
+    if (word && *word == PAGES_BLANK) {
+        const int64_t side = 2 * (int64_t)lead->body->reach + 3;
+        lead->extra_work += side * side / CELLS_PER_WORK;
+        clearance = sight_clearance(lead->body, point_of(cell), point_of(cell));
+        memcpy(word, &clearance, sizeof *word);
+    } else if (word) {
+        memcpy(&clearance, word, sizeof *word);
+    }
+    return clearance;
+}
+
+static Cost step_cost(Lead *lead, Cell from, uint32_t heading) {
+    Terrain *body = lead->body;
+    const Cell to = cell_step(from, heading, 1);
+    if (!rect_contains(lead->floor, from) || !rect_contains(lead->floor, to)) {
+        return COST_INFINITE;
+    }
+    if (lead->kind == LEAD_IN || terrain_is_clear(body, from)) {
+        return terrain_step_cost(body, from, heading);
+    }
+    const double own = clearance_at(lead, from);
+    const double least = own - POINT_EPSILON;
+    const bool allowed = own > 0 && !((terrain_against(body, from) | terrain_against(body, to)) >> heading & 1U) &&
+                         clearance_at(lead, to) >= least && clearance_at(lead, (Cell){from.x, to.y}) >= least &&
+                         clearance_at(lead, (Cell){to.x, from.y}) >= least;
+    return allowed ? terrain_step_toll(body, from, heading) : COST_INFINITE;
+}
+
+static Cell place(const Space *space, Node node) {
+    const Space *cells = &((const Lead *)space)->cells.space;
+    return cells->place(cells, node);
+}
+
+static bool find_edge(Lead *lead, Cell cell, uint32_t heading, EdgeSide side, Edge *edge) {
+    const Cell other = cell_step(cell, heading, 1);
+    const Cost cost =
+        side == EDGES_OUT ? step_cost(lead, cell, heading) : step_cost(lead, other, heading_opposite(heading));
+    if (cost < COST_INFINITE) {
+        *edge = (Edge){grid_space_node(&lead->cells, other), heading, cost};
+    }
+    return cost < COST_INFINITE;
+}
+
+static uint32_t list_edges(const Space *space, Node node, EdgeSide side, Edge *edges) {
+    Lead *lead = lead_of(space);
+    uint32_t count = 0;
+    for (uint32_t heading = 0; heading < lead->cells.moves; heading++) {
+        count += find_edge(lead, place(space, node), heading, side, &edges[count]);
+    }
+    return count;
+}
+
+static uint32_t straight_on(const Space *space, Edge arrival, EdgeSide side, Edge *edges, uint32_t most) {
+    uint32_t count = 0;
+    while (count < most &&
+           find_edge(lead_of(space), place(space, arrival.node), arrival.heading, side, &edges[count])) {
+        arrival = edges[count++];
+    }
+    return count;
+}
+
+static Cost no_estimate(const Space *space, Node from, Node to) {
+    (void)space;
+    (void)from;
+    (void)to;
+    return 0;
+}
+
+static void add_joint(Lead *lead, Point end, Cell cell) {
+    if (rect_contains(lead->floor, cell) &&
+        sight_clearance(lead->body, end, point_of(cell)) >= fmax(lead->clearance - POINT_EPSILON, 0) &&
+        (lead->kind == LEAD_OUT || terrain_is_clear(lead->body, cell))) {
+        const double cells = point_distance(end, point_of(cell)) * terrain_weight(lead->body, cell) / WEIGHT_PLAIN;
+        lead->end.joints[lead->end.joint_count++] =
+            (Terminal){grid_space_node(&lead->cells, cell), (Cost)(cells * COST_UNIT)};
+    }
+}
+
+static bool begin_search(Lead *lead, Point end) {
+    add_joint(lead, end, lead->own_cell);
+    for (uint32_t heading = 0; !point_equal(end, point_of(lead->own_cell)) && heading < HEADING_COUNT; heading++) {
+        add_joint(lead, end, cell_step(lead->own_cell, heading, 1));
+    }
+    if (!lead->end.joint_count) {
+        return true;
+    }
+    /* The last node is no cell's, so the search spreads until it is aimed. */
+    const Terminal nowhere = {lead->space.last_node, 0};
+    lead->search = search_new(&lead->space, lead->kind == LEAD_OUT ? SEARCH_FORWARD : SEARCH_BACKWARD, lead->end.joints,
+                              lead->end.joint_count);
+    return lead->search && search_aim(lead->search, &lead->space, &nowhere, 1);
+}
+
+Lead *lead_new(Terrain *terrain, uint32_t moves, Point end, LeadKind kind) {
+    Profile profile = terrain->profile;
+    profile.margin = 0;
+    Lead *lead = calloc(1, sizeof *lead);
+    Terrain *body = lead ? terrain_new(terrain->budget, terrain->grid, &profile) : NULL;
+    if (!body) {
+        free(lead);
+        return NULL;
+    }
+    lead->cells = grid_space(body, moves, 0);
+    lead->space = (Space){lead->cells.space.last_node, HEADING_COUNT, list_edges, straight_on, no_estimate, place};
+    lead->self = lead;
+    lead->terrain = terrain;
+    lead->body = body;
+    lead->kind = kind;
+    lead->own_cell = cell_at(end);
+    lead->floor = frame_floor_around(terrain_frame(terrain), lead->own_cell);
+    lead->bounds = rect_of(lead->own_cell);
+    lead->ceiling = COST_INFINITE;
+    body->obstacles.caught_at = kind == LEAD_OUT ? &lead->own_cell : NULL;
+    lead->clearance = sight_clearance(body, end, end);
+    if (!pages_init(&lead->clearances, lead->space.last_node) || (!lead_is_barred(lead) && !begin_search(lead, end))) {
+        lead_free(lead);
+        return NULL;
+    }
+    return lead;
+}
+
+void lead_free(Lead *lead) {
+    if (lead) {
+        search_free(lead->search);
+        pages_free(&lead->clearances);
+        terrain_release(lead->body);
+        free(lead);
+    }
+}
+
+bool lead_is_tight(const Lead *lead) {
+    return lead->clearance < terrain_radius(lead->body) - 2 * POINT_EPSILON;
+}
+
+bool lead_is_barred(const Lead *lead) {
+    return lead->clearance < 0 || (lead->kind == LEAD_IN && lead_is_tight(lead));
+}
+
+static void observe(const void *context, const SearchStep *step) {
+    Lead *lead = lead_of(context);
+    lead->bounds = rect_union(lead->bounds, rect_of(step->place));
+    if (!lead->has_exit && !lead->aimed) {
+        lead->end.reached = step->rhs;
+        lead->exit = step->place;
+        lead->has_exit = terrain_is_clear(lead->terrain, step->place);
+    }
+}
+
+static bool aim(Lead *lead, const Terminal *targets, size_t count) {
+    lead->aimed = true;
+    return !lead->search || !count || search_aim(lead->search, &lead->space, targets, count);
+}
+
+SearchResult lead_run(Lead *lead, int64_t *work) {
+    const SearchOptions options = {lead->ceiling, observe, &lead->space};
+    SearchResult result = lead->search && lead->ceiling ? SEARCH_PAUSED : SEARCH_NO_BETTER;
+    while (result == SEARCH_PAUSED && *work > 0) {
+        int64_t steps = STEPS_AT_ONCE;
+        result = search_run(lead->search, &lead->space, &options, &steps);
+        *work -= (STEPS_AT_ONCE - steps) * WORK_PER_STEP + lead->extra_work;
+        lead->extra_work = 0;
+        if (result != SEARCH_NO_MEMORY && lead->has_exit && !lead->aimed) {
+            const Terminal exit = {grid_space_node(&lead->cells, lead->exit), 0};
+            result = aim(lead, &exit, 1) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
+        }
+    }
+    return lead->failed || lead->body->failures ? SEARCH_NO_MEMORY : result;
+}
+
+const LeadEnd *lead_end(const Lead *lead) {
+    return &lead->end;
+}
+
+bool lead_aim_at(Lead *out, const LeadEnd *in) {
+    out->ceiling = in->joint_count ? out->end.reached + in->reached + COST_UNIT : 0;
+    return aim(out, in->joints, in->joint_count);
+}
+
+size_t lead_cell_count(const Lead *lead) {
+    size_t count = 0;
+    search_legs(lead->search, &count);
+    return count;
+}
+
+Cell lead_cell(const Lead *lead, size_t index) {
+    size_t count = 0;
+    const Edge *legs = search_legs(lead->search, &count);
+    return place(&lead->space, legs[lead->kind == LEAD_OUT ? count - 1 - index : index].node);
+}
+
+Cost lead_cost(const Lead *lead) {
+    size_t count = 0;
+    const Edge *legs = search_legs(lead->search, &count);
+    Cost cost = 0;
+    for (size_t i = 1; i < count; i++) {
+        cost += legs[i].cost;
+    }
+    return cost;
+}
+
+Rect lead_bounds(const Lead *lead) {
+    return rect_grow(lead->bounds, 2);
+}
+
+size_t lead_bytes(const Lead *lead) {
+    return !lead ? 0 : sizeof *lead + lead->clearances.bytes + (lead->search ? search_bytes(lead->search) : 0);
+}

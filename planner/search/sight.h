@@ -1,0 +1,23 @@
+/* Straight lines at any angle. */
+#pragma once
+
+#include "planner/map/terrain.h"
+
+/* What the cells along a line may be at worst. */
+typedef struct {
+    uint32_t weight;
+    Pace pace;
+} SightLimits;
+
+/* Whether every cell less than one away from the segment along both axes is clear, within the limits, and not one-way
+ * against it. Every point of such a segment keeps the radius and the margin. `limits` is optional. */
+bool sight_is_clear(Terrain *terrain, Point from, Point to, const SightLimits *limits);
+
+/* Whether a short segment keeps the radius from every obstacle. From a point that is nearer, it comes no nearer. */
+bool sight_keeps_radius(Terrain *terrain, Point from, Point to);
+
+/* How near a segment comes to an obstacle, in cells, up to the radius or a hair above 0. Negative if it enters one. */
+double sight_clearance(const Terrain *terrain, Point from, Point to);
+
+/* What that gives for a segment that keeps the radius. */
+double sight_full_clearance(const Terrain *terrain);
