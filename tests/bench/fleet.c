@@ -18,7 +18,8 @@ static double plan_all_afresh(Yard *yard, const Floor *floor) {
     for (size_t i = 0; i < routes->count; i++) {
         const Route *route = &routes->tasks[i].answer.route;
         const double start_us = now_us();
-        const size_t count = FRESH_A_STAR.first_plan(baseline, route->trip.position, route->trip.goal, known);
+        const size_t count = FRESH_A_STAR.first_plan(baseline, cell_of_place(route->trip.position),
+                                                     cell_of_place(route->trip.goal), known);
         total_us += now_us() - start_us;
         require_same_cost(FLEETPATH.name, floor, points, route_points(route, points), known, count);
     }

@@ -35,13 +35,10 @@ static size_t replan(void *context, Cell position, const Edit *edits, size_t cou
     enum { MOST_EDITS = 64 };
     Planner *planner = context;
     Change changes[MOST_EDITS];
-    Rect areas[MOST_EDITS];
+    Place corners[MOST_EDITS][2];
     for (size_t i = 0; i < count; i++) {
-        areas[i] = edits[i].area;
-        changes[i] = (Change){.shape = SHAPE_RECT,
-                              .areas = &areas[i],
-                              .area_count = 1,
-                              .blocked = edits[i].blocked ? SWITCH_ON : SWITCH_OFF};
+        changes[i] =
+            (Change){where_rect(edits[i].area, corners[i]), .blocked = edits[i].blocked ? SWITCH_ON : SWITCH_OFF};
     }
     planner->expanded = 0;
     keep(planner, &yard_report(&planner->yard, report_position(VEHICLE, position))->route);

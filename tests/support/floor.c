@@ -53,7 +53,7 @@ Floor floor_from_text(const char *text) {
     const Floor floor = floor_new(width, ((int32_t)strlen(text) + 1) / (width + 1));
     for (Square *square = floor.squares; *text; text++) {
         if (*text != '\n') {
-            *square++ = (Square){*text == '#', *text == '?', false, *text >= '1' && *text <= '9' ? *text - '0' : 1};
+            *square++ = (Square){*text == '#', *text == '?', .cost = *text >= '1' && *text <= '9' ? *text - '0' : 1};
         }
     }
     return floor;

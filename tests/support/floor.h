@@ -8,6 +8,7 @@
 
 typedef struct {
     bool wall, unknown, blocked;
+    uint8_t keepout, speed_percent; /* of the masks */
     double cost;
 } Square;
 

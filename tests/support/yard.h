@@ -14,6 +14,16 @@ typedef struct {
 
 /* The yard must not move. Its site is NULL without memory. */
 void yard_open(Yard *yard, const Floor *floor);
+void yard_open_in_metres(Yard *yard, const Floor *floor, double resolution);
+
+/* The same in two steps, for a grid that is built on the budget in between. It takes the grid over. */
+Budget *yard_begin(Yard *yard);
+void yard_take_grid(Yard *yard, Grid *grid);
+
+/* Both are NULL without memory. The grid takes the frame over, and has the layout and masks of each floor. */
+Frame *frame_of_floor(Budget *budget, int32_t width, int32_t height, double resolution);
+Grid *grid_from_floors(Budget *budget, Frame *frame, const Floor *floors);
+
 void yard_close(Yard *yard);
 
 /* What these return is valid until the next command. */
@@ -24,10 +34,17 @@ const Effects *yard_block(Yard *yard, Rect area, bool blocked);
 /* NULL if the command failed as a whole. */
 const Answer *yard_report(Yard *yard, Report report);
 
-/* Reserved and searched with. */
+/* Reserved and cached. */
 size_t host_bytes(const Host *host);
 
 Id vehicle_id(size_t number);
+Place place_of_cell(Cell cell);
+Cell cell_of_place(Place place);
+
+/* It points at `corners`. */
+Where where_rect(Rect area, Place corners[2]);
+
+void report_set(Report *report, VehicleKey key, double number);
 Report report_open(Id session, Cell start, Cell goal, uint32_t moves);
 Report report_position(Id session, Cell position);
 

@@ -45,9 +45,9 @@ START_TEST(a_delta_that_changes_nothing_keeps_the_version) {
 
 START_TEST(a_delta_whose_last_change_is_wrong_changes_nothing) {
     open_row("....\n");
-    Rect areas[] = {{0, 0, 0, 0}, {3, 0, 4, 0}};
-    Change changes[] = {{.areas = &areas[0], .area_count = 1, .blocked = SWITCH_ON},
-                        {.areas = &areas[1], .area_count = 1, .blocked = SWITCH_ON}};
+    Place corners[4];
+    Change changes[] = {{where_rect((Rect){0, 0, 0, 0}, corners), .blocked = SWITCH_ON},
+                        {where_rect((Rect){3, 0, 4, 0}, corners + 2), .blocked = SWITCH_ON}};
     const Effects *effects = yard_change(&yard, changes, 2);
     ck_assert_int_eq(effects->status, STATUS_OFF_MAP);
     ck_assert_uint_eq(effects->fault.change, 1);

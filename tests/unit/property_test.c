@@ -66,17 +66,16 @@ static Cell roll_cell(Trial *trial) {
 /* A cell of the route, or any if there is none. */
 static Cell roll_cell_ahead(Trial *trial, const Route *route) {
     const Path *path = route->way.path;
-    if (!path) {
+    if (route->way.status != WAY_OK) {
         return roll_cell(trial);
     }
     const uint32_t leg = (uint32_t)dice_roll(&trial->dice, (int32_t)route->way.next, (int32_t)path->count - 1);
-    const Cell from = leg == route->way.next ? route->trip.position : path->points[leg - 1];
+    const Cell from = leg == route->way.next ? cell_of_place(route->trip.position) : path->points[leg - 1];
     const Cell to = path->points[leg];
     return cell_step(from, cell_heading(from, to), dice_roll(&trial->dice, 0, cell_steps_between(from, to)));
 }
 
-static void change_floor(const Floor *floor, const Change *change) {
-    const Rect area = change->areas[0];
+static void change_floor(const Floor *floor, const Change *change, Rect area) {
     for (Cell cell = {area.x0, area.y0}; cell.y <= area.y1; cell.y++) {
         for (cell.x = area.x0; cell.x <= area.x1; cell.x++) {
             Square *square = floor_at(floor, cell);
@@ -96,7 +95,7 @@ static void send_delta(Trial *trial, bool with_costs) {
     };
     Dice *dice = &trial->dice;
     Change changes[CHANGES];
-    Rect areas[CHANGES];
+    Place corners[CHANGES][2];
     const size_t count = (size_t)dice_roll(dice, 1, CHANGES);
     for (size_t i = 0; i < count; i++) {
         const int32_t kind = dice_roll(dice, 0, with_costs ? 9 : 6);
@@ -104,15 +103,14 @@ static void send_delta(Trial *trial, bool with_costs) {
         const Cell corner = dice_percent(dice, 50) ? roll_cell_ahead(trial, route) : roll_cell(trial);
         const int32_t reach = kind < 3 ? 2 : 9;
         const int32_t x1 = min_i32(corner.x + dice_roll(dice, 0, reach), trial->floor.width - 1);
-        areas[i] =
-            (Rect){corner.x, corner.y, x1, min_i32(corner.y + dice_roll(dice, 0, reach), trial->floor.height - 1)};
+        const Rect area = {corner.x, corner.y, x1,
+                           min_i32(corner.y + dice_roll(dice, 0, reach), trial->floor.height - 1)};
         changes[i] = KINDS[kind];
-        changes[i].areas = &areas[i];
-        changes[i].area_count = 1;
+        changes[i].where = where_rect(area, corners[i]);
         changes[i].weight = (uint16_t)(KINDS[kind].weight ? dice_roll(dice, 100, KINDS[kind].weight) : 0);
-        change_floor(&trial->floor, &changes[i]);
+        change_floor(&trial->floor, &changes[i], area);
     }
-    execute(trial, (Command){.kind = COMMAND_DELTA, .delta = {changes, count}});
+    execute(trial, (Command){.kind = COMMAND_DELTA, .delta = {changes, count, .max_cells = UINT64_MAX}});
 }
 
 static void send_reports(Trial *trial, bool opening) {
@@ -123,11 +121,13 @@ static void send_reports(Trial *trial, bool opening) {
         const Route *route = &trial->held[i];
         const Cell position = kind < 3   ? roll_cell(trial)
                               : kind < 9 ? roll_cell_ahead(trial, route)
-                                         : route->trip.position;
+                                         : cell_of_place(route->trip.position);
         const uint32_t moves = dice_percent(dice, 70) ? 8 : 4;
         reports[i] = kind ? report_position(vehicle_id(i), position)
                           : report_open(vehicle_id(i), position, roll_cell(trial), moves);
-        reports[i].vehicle.moves = kind == 0 || kind == 9 ? moves : 0;
+        if (kind == 9) {
+            report_set(&reports[i], VEHICLE_MOVES, moves);
+        }
     }
     execute(trial, (Command){.kind = COMMAND_REPORT, .reports = reports, .report_count = VEHICLES});
 }
