@@ -1,0 +1,33 @@
+#include "api/picture/ink.h"
+
+/* The strong colours are Okabe and Ito's, which stay apart for colour-blind eyes. Like ones differ in shape too. */
+const InkLook INK_LOOKS[INKS] = {
+    [INK_FLOOR] = {'.', 255, 255, 255},
+    [INK_SLOW] = {0, 252, 248, 190},
+    [INK_ONE_WAY] = {0, 212, 240, 230},
+    [INK_COST] = {'1', 250, 232, 208},
+    {'2', 246, 221, 188},
+    {'3', 240, 211, 174},
+    {'4', 233, 201, 161},
+    {'5', 226, 191, 149},
+    {'6', 218, 181, 137},
+    {'7', 210, 171, 125},
+    {'8', 202, 161, 113},
+    {'9', 194, 151, 101},
+    {'+', 180, 136, 84},
+    [INK_UNKNOWN] = {'?', 190, 190, 190},
+    [INK_SEARCH] = {'o', 166, 214, 245},
+    [INK_SLOW_DOT] = {0, 140, 125, 0},
+    [INK_ONE_WAY_ARROW] = {0, 0, 130, 95},
+    [INK_KEEPOUT] = {'K', 204, 121, 167},
+    [INK_CLOSED] = {'Z', 240, 190, 170},
+    [INK_CLOSED_STRIPE] = {0, 170, 60, 0},
+    [INK_WALL] = {'#', 30, 30, 30},
+    [INK_BLOCK] = {'X', 213, 94, 0},
+    [INK_ROUTE] = {'*', 0, 114, 178},
+    [INK_LIFT] = {'L', 110, 50, 150},
+    [INK_STATION] = {'T', 0, 158, 115},
+    [INK_BODY] = {0, 0, 50, 110},
+    [INK_GOAL] = {'G', 230, 159, 0},
+    [INK_VEHICLE] = {'S', 0, 50, 110},
+};
