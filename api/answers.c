@@ -1,6 +1,7 @@
 /* Writes what sessions answered. */
-#include "api/field.h"
 #include "api/handlers.h"
+#include "api/place_json.h"
+#include "api/ros_path.h"
 
 #include <inttypes.h>
 
@@ -11,12 +12,25 @@ static void explain(const Call *call, const Task *task, const Field *object) {
     const Report *report = task->report;
     const Field position = field_member(object, report->kind == REPORT_OPEN ? "start" : "position");
     const Field goal = field_member(object, "goal");
-    switch (task->answer.status) {
-    case STATUS_OFF_MAP:
-        field_fail_off_map(&position, report->position, call->effects.grid);
+    const Field vehicle = field_member(object, "vehicle");
+    const Field radius = field_member(&vehicle, "radius");
+    const Frame *frame = call->effects.grid->frame;
+    const Status status = task->answer.status;
+    switch (status) {
+    case STATUS_NEEDS_RADIUS:
+        field_fail(&radius, PROBLEM_MISSING_KEY,
+                   "is needed on a ROS map: the metres from the vehicle's centre to its furthest corner.");
         break;
-    case STATUS_GOAL_OFF_MAP:
-        field_fail_off_map(&goal, report->goal, call->effects.grid);
+    case STATUS_TOO_WIDE:
+        field_fail(&radius, PROBLEM_BAD_VALUE, "and margin may come to %g together, which is %d cells. Are they in %s?",
+                   PROFILE_MAX_REACH * frame_cell_size(frame), PROFILE_MAX_REACH,
+                   frame->resolution > 0 ? "metres" : "cells");
+        break;
+    case STATUS_TOO_MANY_KINDS:
+        problem_set(object->problem, PROBLEM_TOO_MANY,
+                    "The map has %" PRIu64 " kinds of vehicle, which is the limit (max_kinds). Let vehicles share a "
+                    "radius, margin, unknown, type and loaded.",
+                    call->settings->limits.max_kinds);
         break;
     case STATUS_NO_SESSION:
         problem_set(object->problem, PROBLEM_NO_SESSION,
@@ -33,7 +47,11 @@ static void explain(const Call *call, const Task *task, const Field *object) {
                     call->settings->limits.max_sessions);
         break;
     default:
-        problem_no_memory(object->problem);
+        if (task->answer.at_goal) {
+            field_fail_place(&goal, status, &report->goal, &report->goal_station, frame);
+        } else {
+            field_fail_place(&position, status, &report->position, &report->position_station, frame);
+        }
     }
 }
 
@@ -45,6 +63,9 @@ void write_answer(Call *call) {
     } else if (task->report->kind == REPORT_CLOSE) {
         call->reply.status = 204;
         call->reply.content_type = NULL;
+    } else if (call->query.as_ros_path) {
+        ros_path_write(&call->reply.body, &task->answer.route, call->query.style.form, &call->problem);
+        buffer_add_text(&call->reply.body, "\n");
     } else {
         call->reply.status = task->answer.created ? 201 : 200;
         route_write(&call->reply.body, &task->answer.route, call->query.style, task->answer.ignored);
@@ -72,11 +93,15 @@ void write_news(Call *call) {
     buffer_add_text(&call->reply.body, "}\n");
 }
 
-void write_routes(Call *call) {
+void write_version(Call *call) {
     Buffer *out = &call->reply.body;
     buffer_add_text(out, "{\"version\":");
     buffer_add_number(out, call->effects.version);
     buffer_add_text(out, ",");
+}
+
+void write_routes(Call *call) {
+    write_version(call);
     write_news(call);
 }
 
@@ -122,6 +147,8 @@ size_t size_of_routes(const Call *call) {
         const Task *task = &batch->tasks[i];
         if (task->answer.status != STATUS_OK) {
             size += ERROR_BYTES;
+        } else if (call->query.as_ros_path) {
+            size += ros_path_size(&task->answer.route);
         } else if (task->answer.news || call->command.kind == COMMAND_REPORT) {
             size += route_json_size(&task->answer.route, call->query.style);
         }

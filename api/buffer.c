@@ -1,6 +1,8 @@
 #include "api/buffer.h"
 
 #include <ctype.h>
+#include <float.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +32,52 @@ void buffer_free(Buffer *buffer) {
 void buffer_add_number(Buffer *buffer, uint64_t number) {
     if (buffer_reserve(buffer, MOST_DIGITS)) {
         buffer->size = (size_t)(format_number(buffer->data + buffer->size, number) - buffer->data);
+    }
+}
+
+static const uint32_t POWERS_OF_TEN[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000};
+enum { MOST_DECIMALS = 9 };
+#define MOST_UNITS 1e18
+
+static void add_in_full(Buffer *buffer, double number) {
+    char text[32];
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, number);
+        if (digits == DBL_DECIMAL_DIG || strtod(text, NULL) == number) {
+            break;
+        }
+    }
+    buffer_add_text(buffer, text);
+}
+
+void buffer_add_decimal(Buffer *buffer, double number, uint32_t decimals) {
+    const uint32_t unit = POWERS_OF_TEN[decimals];
+    const double scaled = fabs(number) * unit;
+    if (scaled > MOST_UNITS) {
+        add_in_full(buffer, number);
+        return;
+    }
+    const uint64_t units = (uint64_t)llround(scaled);
+    buffer_add(buffer, "-", number < 0 && units);
+    buffer_add_number(buffer, units / unit);
+    if (units % unit) {
+        /* The leading 1 keeps the zeros after it, and then becomes the point. */
+        char fraction[MOST_DECIMALS + 1];
+        size_t size = (size_t)(format_number(fraction, unit + units % unit) - fraction);
+        fraction[0] = '.';
+        while (fraction[size - 1] == '0') {
+            size--;
+        }
+        buffer_add(buffer, fraction, size);
+    }
+}
+
+void buffer_add_real(Buffer *buffer, double number) {
+    const double unit = POWERS_OF_TEN[MOST_DECIMALS];
+    if (round(number * unit) / unit == number) {
+        buffer_add_decimal(buffer, number, MOST_DECIMALS);
+    } else {
+        add_in_full(buffer, number);
     }
 }
 

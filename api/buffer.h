@@ -21,6 +21,13 @@ typedef struct {
 bool buffer_grow(Buffer *buffer, size_t more);
 void buffer_free(Buffer *buffer);
 void buffer_add_number(Buffer *buffer, uint64_t number);
+
+/* Rounded to at most nine decimals, without the zeros at its end. */
+void buffer_add_decimal(Buffer *buffer, double number, uint32_t decimals);
+
+/* So that it reads back as the same double. */
+void buffer_add_real(Buffer *buffer, double number);
+
 __attribute__((format(printf, 2, 3))) void buffer_add_format(Buffer *buffer, const char *format, ...);
 
 /* Takes over `value`. NULL is a failed allocation. */

@@ -1,8 +1,8 @@
 #include "api/call.h"
 
-#include "api/delta_json.h"
-#include "api/field.h"
 #include "api/formats/upload.h"
+#include "api/handlers.h"
+#include "api/inflate.h"
 #include "api/json_body.h"
 
 #include <inttypes.h>
@@ -11,20 +11,25 @@
 enum { SMALL_REPLY_BYTES = 512 };
 
 typedef struct {
-    Text map, session;
+    Text noun, text;
+} RawId;
+
+typedef struct {
+    RawId map, member;
 } RawIds;
 
 static bool path_matches(const char *pattern, Text path, RawIds *ids) {
     const char *at = path.data;
     const char *end = path.data + path.size;
-    *ids = (RawIds){{NULL, 0}, {NULL, 0}};
+    *ids = (RawIds){0};
     while (*pattern && at < end) {
         if (*pattern == '{') {
-            Text *id = pattern[1] == 'm' ? &ids->map : &ids->session;
+            RawId *id = pattern[1] == 'm' ? &ids->map : &ids->member;
             Text rest = {at, (size_t)(end - at)};
-            *id = text_split(&rest, '/');
-            at += id->size;
-            pattern = strchr(pattern, '}') + 1;
+            id->noun = (Text){pattern + 1, strcspn(pattern + 1, "}")};
+            id->text = text_split(&rest, '/');
+            at += id->text.size;
+            pattern += id->noun.size + 2;
         } else if (*pattern++ != *at++) {
             return false;
         }
@@ -33,12 +38,13 @@ static bool path_matches(const char *pattern, Text path, RawIds *ids) {
 }
 
 /* Each segment is decoded alone, so an encoded slash or NUL is a wrong letter and cannot change the path. */
-static bool read_id(Call *call, Text raw, const char *what, Id *id) {
+static bool read_id(Call *call, RawId found, Id *id) {
+    const Text raw = found.text;
     char storage[sizeof id->text];
     Text decoded;
     return !raw.data || (percent_decode(raw, storage, sizeof storage, &decoded) && id_from_text(decoded, id)) ||
-           problem_set(&call->problem, PROBLEM_BAD_ID, "The %s id \"%.*s\" must be " ID_RULE, what,
-                       excerpt_length(raw.size), raw.data);
+           problem_set(&call->problem, PROBLEM_BAD_ID, "The %.*s id \"%.*s\" must be " ID_RULE, (int)found.noun.size,
+                       found.noun.data, excerpt_length(raw.size), raw.data);
 }
 
 static bool refuse_route(Call *call, const char *method, Text path) {
@@ -94,7 +100,7 @@ bool call_route(Call *call, const char *method, const char *target, const char *
         if (strcmp(ENDPOINTS[i].method, wanted) == 0 && path_matches(ENDPOINTS[i].pattern, path, &ids)) {
             call->endpoint = &ENDPOINTS[i];
             call->command.kind = ENDPOINTS[i].command;
-            return read_id(call, ids.map, "map", &call->map) && read_id(call, ids.session, "session", &call->session) &&
+            return read_id(call, ids.map, &call->map) && read_id(call, ids.member, &call->member) &&
                    query_read(query, ENDPOINTS[i].parameters, &call->query, &call->problem) &&
                    (!if_match || read_if_match(call, if_match));
         }
@@ -102,10 +108,14 @@ bool call_route(Call *call, const char *method, const char *target, const char *
     return refuse_route(call, method, path);
 }
 
-bool call_admits_body(Call *call, uint64_t bytes) {
+static uint64_t most_body_bytes(const Call *call) {
     const Limits *limits = &call->settings->limits;
+    return call->endpoint->body == BODY_MAP ? limits->max_upload_bytes : limits->max_body_bytes;
+}
+
+bool call_admits_body(Call *call, uint64_t bytes) {
     const bool upload = call->endpoint->body == BODY_MAP;
-    const uint64_t most = upload ? limits->max_upload_bytes : limits->max_body_bytes;
+    const uint64_t most = most_body_bytes(call);
     return bytes <= most ||
            problem_set(&call->problem, PROBLEM_TOO_LARGE, "The body is over the limit of %" PRIu64 " bytes (%s).", most,
                        upload ? "max_upload_bytes" : "max_body_bytes");
@@ -115,11 +125,32 @@ static Text body_text(const Call *call) {
     return (Text){call->body.data ? call->body.data : "", call->body.size};
 }
 
+bool call_is_compressed(const Call *call) {
+    return call->endpoint->body != BODY_NONE && (call->compressed || body_is_gzip(body_text(call)));
+}
+
+static bool decompress(Call *call) {
+    size_t size = 0;
+    if (!inflate_measure(body_text(call), most_body_bytes(call), &size, &call->problem) ||
+        !call_admits_body(call, size)) {
+        return false;
+    }
+    if (!budget_take(call->budget, size)) {
+        return problem_no_memory(&call->problem);
+    }
+    const bool inflated = inflate_body(&call->body, size, &call->problem);
+    budget_adjust(call->budget, size, 0);
+    return inflated;
+}
+
 bool call_weigh(Call *call, size_t *bytes) {
     const BodyKind kind = call->endpoint->body;
     *bytes = 0;
     if (call->body.failed) {
         return problem_no_memory(&call->problem);
+    }
+    if (call_is_compressed(call) && !decompress(call)) {
+        return false;
     }
     const bool is_json = kind == BODY_JSON || (kind == BODY_MAP && upload_is_json(body_text(call)));
     return !is_json || json_body_weigh(body_text(call), &call->settings->limits, bytes, &call->problem);
@@ -127,11 +158,16 @@ bool call_weigh(Call *call, size_t *bytes) {
 
 bool call_read(Call *call) {
     const Endpoint *endpoint = call->endpoint;
+    const Query *query = &call->query;
+    Command *command = &call->command;
+    command->wishes = (Wishes){query->since, query->cells_meant, query->style.form == TRACE_SMOOTH, query->search};
+    command->dry_run = query->dry_run;
+    command->survey.same_frame = query->same_frame;
     bool read = true;
     if (endpoint->body == BODY_MAP) {
-        const Reader reader = {&call->settings->limits, call->budget, &call->problem};
-        call->command.upload = upload_read(body_text(call), &reader);
-        read = call->command.upload != NULL;
+        const Reader reader = {&call->settings->limits, call->budget, &call->problem, &call->warnings, command->now_ms};
+        read = upload_read(body_text(call), &reader, &command->survey) &&
+               (!call->warnings.failed || problem_no_memory(&call->problem));
     } else if (endpoint->body == BODY_JSON) {
         json_t *root = json_body_parse(body_text(call), &call->problem);
         read = root && endpoint->read(call, root);
@@ -153,41 +189,11 @@ bool call_fail_no_map(Call *call) {
                        call->map.text, call->map.text);
 }
 
-static void explain_effects(Call *call) {
-    const Effects *effects = &call->effects;
-    Problem *problem = &call->problem;
-    switch (effects->status) {
-    case STATUS_OK:
-        break;
-    case STATUS_OFF_MAP:
-        delta_explain_off_map(&call->command.delta, effects->fault, effects->grid, problem);
-        break;
-    case STATUS_STALE_VERSION:
-        problem_set(problem, PROBLEM_STALE,
-                    "The map is at version %" PRIu64 ", which If-Match does not name. Read it again.",
-                    effects->version);
-        call->reply.etag = effects->version;
-        break;
-    case STATUS_OTHER_SIZE:
-        problem_set(problem, PROBLEM_OTHER_SIZE,
-                    "The upload is %d x %d and the map %d x %d, so its sessions, blocks and costs would mean other "
-                    "places. Delete the map first, or use another id.",
-                    call->command.upload->width, call->command.upload->height, effects->grid->width,
-                    effects->grid->height);
-        break;
-    case STATUS_CLOSED:
-        call_fail_no_map(call);
-        break;
-    default:
-        problem_no_memory(problem);
-    }
-}
-
 void call_write(Call *call) {
     Reply *reply = &call->reply;
     reply->status = 200;
     reply->content_type = "application/json";
-    if (!call->problem.code) {
+    if (!call->problem.code && call->effects.status != STATUS_OK) {
         explain_effects(call);
     }
     if (!call->problem.code && call->endpoint->write) {
@@ -214,6 +220,7 @@ void call_free(Call *call) {
     effects_free(&call->effects);
     command_free(&call->command);
     buffer_free(&call->body);
+    buffer_free(&call->warnings);
     buffer_free(&call->reply.body);
     free(call->refused);
     free(call->maps);

@@ -42,7 +42,10 @@ typedef struct {
     Id map;
     uint64_t version;
     size_t sessions;
-    int32_t width, height;
+    Storey ground; /* as wide and as high as any floor */
+    double resolution;
+    uint32_t floors;
+    int64_t cells;
     CellCounts counts;
 } MapSummary;
 
@@ -65,10 +68,11 @@ struct Call {
     const Settings *settings;
     Budget *budget;
     const Endpoint *endpoint; /* NULL if none matched */
-    Id map, session;
+    Id map, member;           /* the session, zone or station that the path names */
     Query query;
-    Buffer body;
-    Command command;
+    bool compressed;
+    Buffer body, warnings;
+    Command command; /* the server sets its time */
     RefusedReport *refused;
     size_t refused_count;
 
@@ -91,7 +95,9 @@ bool call_route(Call *call, const char *method, const char *target, const char *
 /* Whether the endpoint takes a body of this size. */
 bool call_admits_body(Call *call, uint64_t bytes);
 
-/* Estimates the memory that call_read needs beside the body. */
+bool call_is_compressed(const Call *call);
+
+/* Inflates the body if need be, and estimates the memory that call_read needs beside it. */
 bool call_weigh(Call *call, size_t *bytes);
 
 /* Turns the body into the command, and frees the body. */

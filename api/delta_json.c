@@ -1,68 +1,33 @@
 #include "api/delta_json.h"
 
-#include "api/route_json.h"
-#include "planner/array.h"
-
 #include <inttypes.h>
-#include <math.h>
 
-static const char *const SHAPE_KEYS[] = {[SHAPE_CELL] = "cell", [SHAPE_CELLS] = "cells", [SHAPE_RECT] = "rect"};
+#define LEAST_TTL_S 0.001
+#define MOST_TTL_S 1e10
 
-static bool read_rect(const Field *field, Rect *rect) {
-    Cell a;
-    Cell b;
-    const Field items[4] = {field_item(field, 0), field_item(field, 1), field_item(field, 2), field_item(field, 3)};
-    const size_t count = json_array_size(field->value);
-    if (count != 4 && (count != 2 || json_is_number(items[0].value))) {
-        return field_fail(field, PROBLEM_BAD_VALUE, "must be [x0, y0, x1, y1] or [[x0, y0], [x1, y1]].");
-    }
-    const bool read = count == 2 ? field_cell(&items[0], &a) && field_cell(&items[1], &b)
-                                 : field_coordinate(&items[0], &a.x) && field_coordinate(&items[1], &a.y) &&
-                                       field_coordinate(&items[2], &b.x) && field_coordinate(&items[3], &b.y);
-    if (read) {
-        *rect = rect_between(a, b);
-    }
+bool field_weight(const Field *cost, uint16_t *weight) {
+    double factor = 0;
+    const bool read = !field_is_given(cost) || field_number(cost, 1, (double)WEIGHT_MAX / WEIGHT_PLAIN, &factor);
+    *weight = (uint16_t)(read ? lround(factor * WEIGHT_PLAIN) : 0);
     return read;
 }
 
-static bool read_area(const Field *field, Shape shape, Rect *area) {
-    Cell cell = {0, 0};
-    if (shape == SHAPE_RECT) {
-        return read_rect(field, area);
-    }
-    const bool read = field_cell(field, &cell);
-    *area = rect_between(cell, cell);
+bool field_life(const Field *ttl_s, int64_t *life_ms) {
+    double seconds = 0;
+    const bool read = !field_is_given(ttl_s) || field_number(ttl_s, LEAST_TTL_S, MOST_TTL_S, &seconds);
+    *life_ms = read ? llround(seconds * 1000) : 0;
     return read;
 }
 
-static bool read_where(const Field *object, Change *change) {
-    size_t found = 0;
-    for (Shape shape = SHAPE_CELL; shape < COUNT_OF(SHAPE_KEYS); shape++) {
-        if (field_member(object, SHAPE_KEYS[shape]).value) {
-            change->shape = shape;
-            found++;
-        }
+void weight_write(Buffer *out, uint16_t weight) {
+    if (weight) {
+        buffer_add_text(out, ",\"cost\":");
+        buffer_add_decimal(out, (double)weight / WEIGHT_PLAIN, 2);
     }
-    if (found != 1) {
-        return field_fail(object, found ? PROBLEM_BAD_VALUE : PROBLEM_MISSING_KEY,
-                          "must say where, with exactly one of cell, cells and rect.");
-    }
-    const Field where = field_member(object, SHAPE_KEYS[change->shape]);
-    size_t count = 1;
-    if (change->shape == SHAPE_CELLS && !field_array(&where, &count)) {
-        return false;
-    }
-    change->areas = count ? malloc(count * sizeof(Rect)) : NULL;
-    if (count && !change->areas) {
-        return problem_no_memory(object->problem);
-    }
-    for (; change->area_count < count; change->area_count++) {
-        const Field item = change->shape == SHAPE_CELLS ? field_item(&where, change->area_count) : where;
-        if (!read_area(&item, change->shape, &change->areas[change->area_count])) {
-            return false;
-        }
-    }
-    return true;
+}
+
+void life_write(Buffer *out, int64_t life_ms) {
+    buffer_add_decimal(out, clamp((double)life_ms / 1000, LEAST_TTL_S, MOST_TTL_S), 3);
 }
 
 static bool read_switch(const Field *object, const char *key, Switch *result) {
@@ -77,19 +42,14 @@ static bool read_switch(const Field *object, const char *key, Switch *result) {
 
 static bool read_change(const Field *object, Change *change) {
     const Field cost = field_member(object, "cost");
-    double factor = 0;
-    if (!field_object(object, (Keys){"cell, cells, rect, blocked, cost, wall", "polygon, node, lane, edge"}) ||
-        !read_where(object, change) || !read_switch(object, "blocked", &change->blocked) ||
-        !read_switch(object, "wall", &change->wall) ||
-        (cost.value && !field_number(&cost, 1, (double)WEIGHT_MAX / WEIGHT_PLAIN, &factor))) {
-        return false;
-    }
-    change->weight = (uint16_t)lround(factor * WEIGHT_PLAIN);
-    return change->blocked != SWITCH_KEEP || change->wall != SWITCH_KEEP || change->weight ||
-           field_fail(object, PROBLEM_MISSING_KEY, "must say what changes, with blocked, cost or wall.");
+    return field_object(object, (Keys){WHERE_KEYS ", blocked, cost, wall", GRAPH_WHERE_KEYS}) &&
+           where_read(object, &change->where) && read_switch(object, "blocked", &change->blocked) &&
+           read_switch(object, "wall", &change->wall) && field_weight(&cost, &change->weight) &&
+           (change->blocked != SWITCH_KEEP || change->wall != SWITCH_KEEP || change->weight ||
+            field_fail(object, PROBLEM_MISSING_KEY, "must say what changes, with blocked, cost or wall."));
 }
 
-bool delta_read(const Field *changes, uint64_t max_cells, Delta *delta) {
+bool delta_read_changes(const Field *changes, Delta *delta) {
     size_t count = 0;
     if (!field_array(changes, &count)) {
         return false;
@@ -105,22 +65,46 @@ bool delta_read(const Field *changes, uint64_t max_cells, Delta *delta) {
             return false;
         }
     }
-    const uint64_t cells = delta_cells(delta);
-    return cells <= max_cells ||
-           field_fail(changes, PROBLEM_TOO_LARGE,
-                      "name %" PRIu64 " cells, over the limit of %" PRIu64 " (max_delta_cells). Send them in parts.",
-                      cells, max_cells);
+    return true;
 }
 
-void delta_explain_off_map(const Delta *delta, DeltaIndex fault, const Grid *grid, Problem *problem) {
-    const Change *change = &delta->changes[fault.change];
+static bool read_source(const Field *source, Delta *delta) {
+    delta->lifts_all = text_equals((Text){json_string_value(source->value), json_string_length(source->value)}, "*");
+    if (delta->lifts_all && delta_switches_blocks(delta, SWITCH_ON)) {
+        return field_fail(source, PROBLEM_BAD_VALUE,
+                          "is *, which lifts the blocks of every source and cannot set any. Name a source.");
+    }
+    return delta->lifts_all || !field_is_given(source) || field_id(source, &delta->source);
+}
+
+bool delta_read(const Field *object, Delta *delta) {
+    const Field changes = field_member(object, "changes");
+    const Field source = field_member(object, "source");
+    const Field ttl = field_member(object, "ttl_s");
+    if (!field_object(object, (Keys){"changes, source, ttl_s", ""}) || !delta_read_changes(&changes, delta) ||
+        !read_source(&source, delta) || !field_life(&ttl, &delta->life_ms)) {
+        return false;
+    }
+    return !delta->life_ms || !delta->count || delta_switches_blocks(delta, SWITCH_ON) ||
+           delta_switches_blocks(delta, SWITCH_OFF) ||
+           field_fail(&ttl, PROBLEM_BAD_VALUE,
+                      "ends blocks, and this delta sets none. For a cost that ends, use a zone with a ttl_s.");
+}
+
+bool delta_explain(const Delta *delta, Status status, const Fault *fault, const Frame *frame, Problem *problem) {
     const Field root = field_root(NULL, problem);
     const Field changes = field_member(&root, "changes");
-    const Field item = field_item(&changes, fault.change);
-    const Field where = field_member(&item, SHAPE_KEYS[change->shape]);
-    const Field cell = field_item(&where, fault.area);
-    const Rect area = change->areas[fault.area];
-    field_fail_off_map(change->shape == SHAPE_CELLS ? &cell : &where, (Cell){area.x1, area.y1}, grid);
+    const Field item = field_item(&changes, fault->change);
+    if (status == STATUS_TOO_MANY_CELLS) {
+        return field_fail(&changes, PROBLEM_TOO_LARGE,
+                          "name more cells than the limit of %" PRIu64
+                          " (max_delta_cells). Send them in parts, or use a zone.",
+                          delta->max_cells);
+    }
+    if (fault->change >= delta->count) {
+        return problem_no_memory(problem);
+    }
+    return where_explain(&item, &delta->changes[fault->change].where, status, fault->place, frame);
 }
 
 static void write_switch(Buffer *out, const char *key, Switch value) {
@@ -129,22 +113,35 @@ static void write_switch(Buffer *out, const char *key, Switch value) {
     }
 }
 
-void change_write(Buffer *out, const Change *change) {
-    buffer_add_format(out, "{\"%s\":%s", SHAPE_KEYS[change->shape], change->shape == SHAPE_CELLS ? "[" : "");
-    for (size_t i = 0; i < change->area_count; i++) {
-        const Rect area = change->areas[i];
-        buffer_add(out, ",", i > 0);
-        if (change->shape == SHAPE_RECT) {
-            buffer_add_format(out, "[%d,%d,%d,%d]", area.x0, area.y0, area.x1, area.y1);
-        } else {
-            cell_write(out, (Cell){area.x0, area.y0});
-        }
-    }
-    buffer_add(out, "]", change->shape == SHAPE_CELLS);
+static void write_change(Buffer *out, const Change *change) {
+    buffer_add_text(out, "{");
+    where_write(out, &change->where);
     write_switch(out, "blocked", change->blocked);
     write_switch(out, "wall", change->wall);
-    if (change->weight) {
-        buffer_add_format(out, ",\"cost\":%g", (double)change->weight / WEIGHT_PLAIN);
-    }
+    weight_write(out, change->weight);
     buffer_add_text(out, "}");
+}
+
+void change_write_area(Buffer *out, Change model, Rect area, const Frame *frame) {
+    Place corners[] = {frame_place(frame, (Point){area.x0, area.y0}, PLACE_CELL),
+                       frame_place(frame, (Point){area.x1, area.y1}, PLACE_CELL)};
+    const bool single = rect_cells(area) == 1;
+    model.where = (Where){.places = corners, .count = single ? 1 : 2, .shape = single ? SHAPE_CELL : SHAPE_RECT};
+    write_change(out, &model);
+}
+
+void delta_write(Buffer *out, const Delta *delta) {
+    buffer_add_text(out, ",\"changes\":[");
+    for (size_t i = 0; i < delta->count; i++) {
+        buffer_add(out, ",", i > 0);
+        write_change(out, &delta->changes[i]);
+    }
+    buffer_add_text(out, "]");
+    if (delta->lifts_all || *delta->source.text) {
+        buffer_add_format(out, ",\"source\":\"%s\"", delta->lifts_all ? "*" : delta->source.text);
+    }
+    if (delta->life_ms) {
+        buffer_add_text(out, ",\"ttl_s\":");
+        life_write(out, delta->life_ms);
+    }
 }

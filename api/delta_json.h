@@ -1,13 +1,36 @@
-/* A list of changes as JSON, in deltas, uploads and events. */
+/* Changes as JSON, in deltas, uploads and events. */
 #pragma once
 
-#include "api/field.h"
+#include "api/where_json.h"
 #include "planner/map/edit.h"
 
 /* Free `delta` whatever the result. */
-bool delta_read(const Field *changes, uint64_t max_cells, Delta *delta);
+bool delta_read(const Field *object, Delta *delta);
+bool delta_read_changes(const Field *changes, Delta *delta);
 
-/* For STATUS_OFF_MAP from a list at /changes. */
-void delta_explain_off_map(const Delta *delta, DeltaIndex fault, const Grid *grid, Problem *problem);
+static inline bool delta_switches_blocks(const Delta *delta, Switch how) {
+    for (size_t i = 0; i < delta->count; i++) {
+        if (delta->changes[i].blocked == how) {
+            return true;
+        }
+    }
+    return false;
+}
 
-void change_write(Buffer *out, const Change *change);
+/* Says why the map refused a delta whose list stood at /changes. Returns false. */
+bool delta_explain(const Delta *delta, Status status, const Fault *fault, const Frame *frame, Problem *problem);
+
+/* Its members, each after a comma. */
+void delta_write(Buffer *out, const Delta *delta);
+
+/* A change that does to an area of one floor what `model` does. */
+void change_write_area(Buffer *out, Change model, Rect area, const Frame *frame);
+
+/* These give 0 for a field that is not given. */
+bool field_weight(const Field *cost, uint16_t *weight);
+bool field_life(const Field *ttl_s, int64_t *life_ms);
+
+void weight_write(Buffer *out, uint16_t weight);
+
+/* In seconds, and at least a millisecond. */
+void life_write(Buffer *out, int64_t life_ms);

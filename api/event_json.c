@@ -1,8 +1,9 @@
 #include "api/event_json.h"
 
 #include "api/delta_json.h"
+#include "api/entry_json.h"
 
-enum { MOST_AREAS = 1000 };
+enum { MOST_PLACES = 2000, MOST_BYTES = 65536 };
 
 static void write_head(Buffer *out, uint64_t id, EventKind kind) {
     static const char *const NAMES[] = {
@@ -21,7 +22,7 @@ void event_write_route(Buffer *out, uint64_t id, EventKind kind, const Route *ro
     if (kind == EVENT_ROUTE) {
         route_write(out, route, style, false);
     } else if (kind == EVENT_POSITION) {
-        route_write_position(out, route);
+        route_write_position(out, route, style);
     } else {
         buffer_add_format(out, "{\"session\":\"%s\"}", route->session.text);
     }
@@ -34,25 +35,99 @@ void event_write(Buffer *out, uint64_t id, EventKind kind, Text data) {
     buffer_add_text(out, "\n\n");
 }
 
-static bool is_short(const Delta *delta) {
-    size_t areas = delta->count;
-    for (size_t i = 0; i < delta->count && areas <= MOST_AREAS; i++) {
-        areas += delta->changes[i].area_count ? delta->changes[i].area_count - 1 : 0;
+static bool write_delta(Buffer *out, const Delta *delta) {
+    size_t places = 0;
+    for (size_t i = 0; i < delta->count && places <= MOST_PLACES; i++) {
+        places += 1 + delta->changes[i].where.count;
     }
-    return areas <= MOST_AREAS;
+    if (places <= MOST_PLACES) {
+        delta_write(out, delta);
+    }
+    return places <= MOST_PLACES;
 }
 
-void event_write_map_data(Buffer *out, uint64_t version, const Delta *delta) {
+static bool is_freed(const Grid *before, const Grid *after, Cell cell) {
+    return layer_at(before->layers[GRID_BLOCKS], cell) && !layer_at(after->layers[GRID_BLOCKS], cell);
+}
+
+static void write_freed_row(Buffer *out, const Grid *before, const Grid *after, Rect row, size_t *written) {
+    for (Cell cell = {row.x0, row.y0}; cell.x <= row.x1; cell.x++) {
+        const Cell first = cell;
+        while (cell.x <= row.x1 && is_freed(before, after, cell)) {
+            cell.x++;
+        }
+        if (cell.x > first.x) {
+            buffer_add(out, ",", (*written)++ > 0);
+            change_write_area(out, (Change){.blocked = SWITCH_OFF}, rect_between(first, (Cell){cell.x - 1, cell.y}),
+                              after->frame);
+        }
+    }
+}
+
+/* The cells that no source blocks any more. */
+static bool write_freed(Buffer *out, const Grid *before, const Grid *after) {
+    size_t written = 0;
+    buffer_add_text(out, ",\"changes\":[");
+    for (TileIndex index = {0, 0};
+         out->size <= MOST_BYTES &&
+         layers_next_difference(&before->layers[GRID_BLOCKS], &after->layers[GRID_BLOCKS], 1, &index);
+         index.column++) {
+        const Rect tile = tile_rect(index);
+        for (int32_t y = tile.y0; y <= tile.y1; y++) {
+            write_freed_row(out, before, after, (Rect){tile.x0, y, tile.x1, y}, &written);
+        }
+    }
+    buffer_add_text(out, "]");
+    return out->size <= MOST_BYTES;
+}
+
+/* Those that were put, or else the names of those that went. */
+static bool write_roster_news(Buffer *out, const Grid *before, const Grid *after, GridRoster roster, bool removed,
+                              int64_t now_ms) {
+    size_t written = 0;
+    for (RosterDifference news = {0}; roster_next_difference(before->rosters[roster], after->rosters[roster], &news);) {
+        if (removed != !news.after) {
+            continue;
+        }
+        if (out->size + (removed ? 0 : entry_json_size(roster, news.after)) > MOST_BYTES) {
+            return false;
+        }
+        buffer_add_text(out, ",");
+        if (!written++) {
+            buffer_add_format(out, "\"%s%s\":[", ROSTER_LISTS[roster], removed ? "_removed" : "");
+        }
+        if (removed) {
+            buffer_add_format(out, "\"%s\"", news.before->name.text);
+        } else {
+            entry_write(out, after, roster, news.after, now_ms);
+        }
+    }
+    buffer_add(out, "]", written > 0);
+    return true;
+}
+
+static void write_version(Buffer *out, uint64_t version) {
     buffer_add_text(out, "{\"version\":");
     buffer_add_number(out, version);
-    if (!delta || !is_short(delta)) {
-        buffer_add_text(out, ",\"changes\":null}");
-        return;
+}
+
+void event_write_map_version(Buffer *out, uint64_t version) {
+    write_version(out, version);
+    buffer_add_text(out, ",\"changes\":null}");
+}
+
+void event_write_map_change(Buffer *out, const Map *map, const Grid *before, const Command *cause) {
+    write_version(out, map->version);
+    bool whole = cause->kind != COMMAND_REPLACE &&
+                 (cause->kind == COMMAND_DELTA ? write_delta(out, &cause->delta) : write_freed(out, before, map->grid));
+    for (GridRoster roster = ROSTER_ZONES; whole && roster <= ROSTER_STATIONS; roster++) {
+        whole = write_roster_news(out, before, map->grid, roster, false, cause->now_ms) &&
+                write_roster_news(out, before, map->grid, roster, true, cause->now_ms);
     }
-    buffer_add_text(out, ",\"changes\":[");
-    for (size_t i = 0; i < delta->count; i++) {
-        buffer_add(out, ",", i > 0);
-        change_write(out, &delta->changes[i]);
+    if (whole) {
+        buffer_add_text(out, cause->kind == COMMAND_EXPIRE ? ",\"expired\":true}" : "}");
+    } else {
+        out->size = 0;
+        event_write_map_version(out, map->version);
     }
-    buffer_add_text(out, "]}");
 }

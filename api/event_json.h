@@ -19,5 +19,8 @@ void event_write_route(Buffer *out, uint64_t id, EventKind kind, const Route *ro
 /* For the others. `data` is JSON on one line. */
 void event_write(Buffer *out, uint64_t id, EventKind kind, Text data);
 
-/* The data of an EVENT_MAP. Its changes are null after a replacement, or a delta too long to repeat. */
-void event_write_map_data(Buffer *out, uint64_t version, const Delta *delta);
+/* The data of an EVENT_MAP whose changes are null, so that the map must be read again. */
+void event_write_map_version(Buffer *out, uint64_t version);
+
+/* The same, with what changed since `before` unless the map was replaced or that is too long to repeat. */
+void event_write_map_change(Buffer *out, const Map *map, const Grid *before, const Command *cause);

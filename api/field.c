@@ -49,19 +49,16 @@ bool field_fail(const Field *field, ProblemCode code, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(complaint, sizeof complaint, format, arguments);
     va_end(arguments);
-    const Pointer pointer = pointer_to(field);
-    problem_set(field->problem, code, "%s %s", field->parent ? pointer.text : "The body", complaint);
-    problem_point_at(field->problem, "%s", pointer.text);
+    problem_set(field->problem, code, "%s %s", field->parent ? pointer_to(field).text : "The body", complaint);
+    return field_blame(field);
+}
+
+bool field_blame(const Field *field) {
+    problem_point_at(field->problem, "%s", pointer_to(field).text);
     return false;
 }
 
-bool field_fail_off_map(const Field *field, Cell cell, const Grid *grid) {
-    return field_fail(field, PROBLEM_OFF_MAP,
-                      "names [%d, %d], which is off the map. Its cells run from [0, 0] to [%d, %d], as [column, row].",
-                      cell.x, cell.y, grid->width - 1, grid->height - 1);
-}
-
-static bool expect(const Field *field, bool holds, const char *what) {
+bool field_expect(const Field *field, bool holds, const char *what) {
     if (holds) {
         return true;
     }
@@ -80,7 +77,7 @@ bool words_include(const char *words, Text word) {
 }
 
 bool field_object(const Field *field, Keys keys) {
-    if (!expect(field, json_is_object(field->value), "an object")) {
+    if (!field_expect(field, json_is_object(field->value), "an object")) {
         return false;
     }
     for (void *at = json_object_iter(field->value); at; at = json_object_iter_next(field->value, at)) {
@@ -98,17 +95,17 @@ bool field_object(const Field *field, Keys keys) {
 
 bool field_array(const Field *field, size_t *count) {
     *count = json_array_size(field->value);
-    return expect(field, json_is_array(field->value), "an array");
+    return field_expect(field, json_is_array(field->value), "an array");
 }
 
 bool field_text(const Field *field, Text *text) {
     *text = (Text){json_string_value(field->value), json_string_length(field->value)};
-    return expect(field, json_is_string(field->value), "a string");
+    return field_expect(field, json_is_string(field->value), "a string");
 }
 
 bool field_boolean(const Field *field, bool *value) {
     *value = json_is_true(field->value);
-    return expect(field, json_is_boolean(field->value), "true or false");
+    return field_expect(field, json_is_boolean(field->value), "true or false");
 }
 
 /* Beyond this a real no longer tells neighbouring whole numbers apart. */
@@ -130,7 +127,7 @@ bool field_whole(const Field *field, int64_t least, int64_t most, int64_t *value
     }
     char what[80];
     snprintf(what, sizeof what, "a whole number from %" PRId64 " to %" PRId64, least, most);
-    return expect(field, false, what);
+    return field_expect(field, false, what);
 }
 
 bool field_number(const Field *field, double least, double most, double *value) {
@@ -140,32 +137,7 @@ bool field_number(const Field *field, double least, double most, double *value) 
     }
     char what[80];
     snprintf(what, sizeof what, "a number from %g to %g", least, most);
-    return expect(field, false, what);
-}
-
-bool field_coordinate(const Field *field, int32_t *value) {
-    int64_t whole = 0;
-    if (!expect(field, as_whole(field->value, &whole), "a whole number of cells")) {
-        return false;
-    }
-    if (whole < 0 || whole >= GRID_MAX_SIDE) {
-        return field_fail(field->parent, PROBLEM_OFF_MAP,
-                          "holds %" PRId64 ", which is off the map. Columns and rows count from 0.", whole);
-    }
-    *value = (int32_t)whole;
-    return true;
-}
-
-bool field_cell(const Field *field, Cell *cell) {
-    const size_t count = json_array_size(field->value);
-    if (json_is_object(field->value) || json_is_string(field->value) || count == 3) {
-        return field_fail(field, PROBLEM_UNSUPPORTED,
-                          "must be a cell, [x, y]. This version has no metres, stations or floors.");
-    }
-    const Field x = field_item(field, 0);
-    const Field y = field_item(field, 1);
-    return expect(field, count == 2, "a cell, [x, y]") && field_coordinate(&x, &cell->x) &&
-           field_coordinate(&y, &cell->y);
+    return field_expect(field, false, what);
 }
 
 bool id_from_text(Text text, Id *id) {

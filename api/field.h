@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/problem.h"
-#include "planner/fleet/route.h"
+#include "planner/id.h"
 
 typedef struct Field Field;
 struct Field {
@@ -25,9 +25,19 @@ static inline Field field_item(const Field *array, size_t index) {
     return (Field){json_array_get(array->value, index), array, NULL, index, array->problem};
 }
 
+/* Optional keys may be null, as many clients write what they lack. */
+static inline bool field_is_given(const Field *field) {
+    return field->value && !json_is_null(field->value);
+}
+
 /* The detail is the field's name followed by the formatted text. Returns false. */
 __attribute__((format(printf, 3, 4))) bool field_fail(const Field *field, ProblemCode code, const char *format, ...);
-bool field_fail_off_map(const Field *field, Cell cell, const Grid *grid);
+
+/* Points the problem that is already set at this field. Returns false. */
+bool field_blame(const Field *field);
+
+/* Unless it `holds`, fails and says that the field must be `what`. */
+bool field_expect(const Field *field, bool holds, const char *what);
 
 /* Each list is words split by ", ". `unbuilt` are keys of features that this version lacks. */
 typedef struct {
@@ -43,8 +53,6 @@ bool field_text(const Field *field, Text *text);
 bool field_boolean(const Field *field, bool *value);
 bool field_whole(const Field *field, int64_t least, int64_t most, int64_t *value);
 bool field_number(const Field *field, double least, double most, double *value);
-bool field_coordinate(const Field *field, int32_t *value);
-bool field_cell(const Field *field, Cell *cell);
 bool field_id(const Field *field, Id *id);
 
 bool id_from_text(Text text, Id *id);

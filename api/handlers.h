@@ -13,9 +13,22 @@ size_t size_of_map_list(const Call *call);
 void write_export(Call *call);
 size_t size_of_export(const Call *call);
 
-/* picture.c */
-void write_picture(Call *call);
-size_t size_of_picture(const Call *call);
+/* entries.c */
+bool read_entry(Call *call, json_t *body);
+void write_entry(Call *call);
+size_t size_of_entry(const Call *call);
+void write_entries(Call *call);
+size_t size_of_entries(const Call *call);
+bool call_fail_no_entry(Call *call);
+
+/* refusal.c: turns a command's status into the call's problem. */
+void explain_effects(Call *call);
+
+/* Pictures. */
+void write_picture_text(Call *call);
+void write_picture_png(Call *call);
+size_t size_of_picture_text(const Call *call);
+size_t size_of_picture_png(const Call *call);
 
 /* reports.c */
 bool read_open(Call *call, json_t *body);
@@ -24,13 +37,15 @@ bool read_goal(Call *call, json_t *body);
 bool read_look(Call *call, json_t *body);
 bool read_close(Call *call, json_t *body);
 bool read_batch(Call *call, json_t *body);
-bool read_since(Call *call, json_t *body);
 
 /* answers.c */
 void write_answer(Call *call);
 void write_batch(Call *call);
 void write_routes(Call *call);
 size_t size_of_routes(const Call *call);
+
+/* Opens an object with the map's version and a comma. */
+void write_version(Call *call);
 
 /* Writes `"routes":[...]` with the answers that are news, and ends the object. */
 void write_news(Call *call);

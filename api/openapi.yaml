@@ -9,7 +9,8 @@ info:
     A **route** is a session's current answer.
 
     JSON is read whatever the `Content-Type`, and `3.0` is a whole number. An unknown key or query parameter is refused.
-    A refused request changes nothing. `HEAD` works wherever `GET` does. Replies carry `X-Request-Id`: the request's own,
+    A body may be compressed, with `Content-Encoding: gzip` or `deflate`. A refused request changes nothing.
+    `HEAD` works wherever `GET` does. Replies carry `X-Request-Id`: the request's own,
     if it has the form of an id.
 
     Tokens are needed only by a daemon that has them. One that has none refuses a foreign `Host` or `Origin`.
@@ -18,6 +19,8 @@ servers:
 security: [{token: []}, {readToken: []}]
 tags:
   - {name: maps, description: Sites and their changes.}
+  - {name: zones, description: Named rules for parts of a map.}
+  - {name: stations, description: Names for places.}
   - {name: sessions, description: Vehicles and their routes.}
   - {name: service, description: The daemon itself.}
 
@@ -41,23 +44,61 @@ paths:
       tags: [maps]
       summary: Upload or replace a map
       description: |
-        The body's content tells its format. Replacing keeps the sessions, and the blocks and costs that deltas set;
-        `wall` edits go. If the map has any of those and the upload has another size, the answer is 409.
+        The body's content tells its format. Replacing keeps the sessions, the zones, the blocks and costs that deltas
+        set, and the stations and masks that the upload does not bring; `wall` edits go. If the map has any of those and
+        the upload has another size, resolution or origin, the answer is 409 unless `same_frame` is set.
       security: [token: []]
       parameters:
         - $ref: "#/components/parameters/ifMatch"
         - $ref: "#/components/parameters/path"
         - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
+        - $ref: "#/components/parameters/dryRun"
+        - name: same_frame
+          in: query
+          description: The upload is a new survey in the same metres. All that the map holds keeps its place in them.
+          schema: {type: boolean, default: false}
+          example: true
       requestBody:
         required: true
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/Grid"}
+            schema: {anyOf: [$ref: "#/components/schemas/Grid", $ref: "#/components/schemas/OccupancyGrid"]}
             examples:
-              rows: {value: {rows: [".....", ".###.", "....."]}}
+              rows:
+                value:
+                  rows: [".....", ".###.", "....."]
+                  resolution: 0.5
+                  origin: [0, 0, 0]
+                  stations: [{station: charger, places: [[4, 2]]}]
+              floors:
+                value:
+                  floors: [rows: [".....", "....."], rows: ["..#..", "....."]]
+                  lifts: [{places: [[0, 1, 0], [0, 1, 1]], cost: 10}]
+              occupancyGrid:
+                value:
+                  info:
+                    resolution: 0.05
+                    width: 3
+                    height: 1
+                    origin: {position: {x: 0, y: 0, z: 0}, orientation: {x: 0, y: 0, z: 0, w: 1}}
+                  data: [0, 100, -1]
               walls: {value: {width: 5, height: 3, walls: [[1, 1], [2, 1], [3, 1]]}}
               changes: {value: {rows: ["..3..", ".#?#.", "....."], changes: [{cell: [2, 0], blocked: true}]}}
-              overlay: {value: {rows: [".....", ".###.", "....."], overlay: [AAAQAAAAB, "", ""]}}
+              layers: {value: {rows: [".....", ".###.", "....."], layers: {blocks: BCC}}}
+          multipart/form-data:
+            schema:
+              description: A ROS map as its saver wrote it. An image is a PGM, PPM, PNG or BMP.
+              type: object
+              required: [yaml, image]
+              additionalProperties: false
+              properties:
+                yaml: {type: string}
+                image: {contentMediaType: application/octet-stream}
+                keepout_yaml: {type: string}
+                keepout_image: {contentMediaType: application/octet-stream}
+                speed_yaml: {type: string}
+                speed_image: {contentMediaType: application/octet-stream}
           text/plain:
             schema:
               type: string
@@ -67,8 +108,8 @@ paths:
       responses:
         "201": {$ref: "#/components/responses/Summary"}
         "200":
-          description: The map was replaced. Its summary has the `routes` that changed.
-          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          description: The map was replaced, or this was a dry run. Its summary has the `routes` that changed.
+          headers: {ETag: {$ref: "#/components/headers/ChangeTag"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/Replacement"}}}
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
@@ -99,7 +140,7 @@ paths:
       summary: Export a map as JSON that an upload takes
       responses:
         "200":
-          description: Its `rows`, and any blocks and costs as `changes`, or past 50,000 runs of cells as `overlay`.
+          description: All of the map but its sessions. A `ttl_s` in it is the time that is left.
           headers: {ETag: {$ref: "#/components/headers/ETag"}}
           content: {application/json: {schema: {$ref: "#/components/schemas/Grid"}}}
         4XX: {$ref: "#/components/responses/Problem"}
@@ -112,23 +153,36 @@ paths:
       tags: [maps]
       summary: Draw a map and its routes in letters
       parameters:
-        - name: rect
-          in: query
-          description: The part to draw, as x0,y0,x1,y1, with both corners included.
-          explode: false
-          schema: {type: array, items: {$ref: "#/components/schemas/Coordinate"}, minItems: 4, maxItems: 4}
-          example: [0, 0, 2, 2]
-        - name: scale
-          in: query
-          description: Letters for each cell, along each side. By default 1, or less for over 2 million cells.
-          schema: {type: number, minimum: 0.00001, maximum: 64}
-          example: 0.5
+        - $ref: "#/components/parameters/rect"
+        - $ref: "#/components/parameters/scale"
+        - $ref: "#/components/parameters/floor"
+        - $ref: "#/components/parameters/search"
+        - $ref: "#/components/parameters/units"
       responses:
         "200":
           description: |
             At most 4 million letters: `.` free, `1` to `9` and `+` a cost, `?` unknown, `#` wall, `X` block, `*` route,
             `G` goal, `S` vehicle. Where several share a letter, the last of this list shows.
           content: {text/plain: {schema: {type: string, pattern: '^([.1-9+?#X*GS]+\n)+$'}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/picture.png:
+    parameters: [$ref: "#/components/parameters/map"]
+    get:
+      operationId: paintMap
+      tags: [maps]
+      summary: Draw a map with its blocks, zones, stations and routes
+      parameters:
+        - $ref: "#/components/parameters/rect"
+        - $ref: "#/components/parameters/scale"
+        - $ref: "#/components/parameters/floor"
+        - $ref: "#/components/parameters/search"
+        - $ref: "#/components/parameters/units"
+      responses:
+        "200":
+          description: The picture.
+          content: {image/png: {}}
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
 
@@ -143,6 +197,8 @@ paths:
         - $ref: "#/components/parameters/ifMatch"
         - $ref: "#/components/parameters/path"
         - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
+        - $ref: "#/components/parameters/dryRun"
       requestBody:
         required: true
         content:
@@ -153,11 +209,145 @@ paths:
               clear: {value: {changes: [{rect: [0, 0, 4, 2], blocked: false}]}}
               slow: {value: {changes: [{rect: [[1, 0], [3, 0]], cost: 1.25}]}}
               seal: {value: {changes: [{cells: [[2, 0], [2, 2]], wall: true}]}}
+              sighting:
+                value:
+                  source: agv-1
+                  ttl_s: 30
+                  changes: [{polygon: [{x: 1, y: 0}, {x: 1.4, y: 0}, {x: 1.2, y: 0.4}], blocked: true}]
+      responses:
+        "200": {$ref: "#/components/responses/Changed"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/zones:
+    parameters: [$ref: "#/components/parameters/map"]
+    get:
+      operationId: listZones
+      tags: [zones]
+      summary: List the zones, sorted by id
       responses:
         "200":
-          description: The changes are applied, and the routes replanned.
+          description: The zones.
           headers: {ETag: {$ref: "#/components/headers/ETag"}}
-          content: {application/json: {schema: {$ref: "#/components/schemas/DeltaReply"}}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/ZoneList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/zones/{zone}:
+    parameters: [$ref: "#/components/parameters/map", $ref: "#/components/parameters/zone"]
+    put:
+      operationId: putZone
+      tags: [zones]
+      summary: Set a zone, and get the routes that changed
+      security: [token: []]
+      parameters:
+        - $ref: "#/components/parameters/ifMatch"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
+        - $ref: "#/components/parameters/dryRun"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Zone"}
+            examples:
+              closed: {value: {rect: [1, 0, 3, 0], blocked: true, allow_exit: true, ttl_s: 600}}
+              lane: {value: {rect: [{x: 0.5, y: 1.1}, {x: 2, y: 1.4}], one_way: [1, 0], max_speed: 0.5}}
+              tall: {value: {cell: charger, cost: 5, types: [forklift], loaded: true}}
+      responses:
+        "200": {$ref: "#/components/responses/Changed"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: getZone
+      tags: [zones]
+      summary: Read a zone
+      responses:
+        "200":
+          description: The zone.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Zone"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteZone
+      tags: [zones]
+      summary: Lift a zone, and get the routes that changed
+      security: [token: []]
+      parameters:
+        - $ref: "#/components/parameters/ifMatch"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
+        - $ref: "#/components/parameters/dryRun"
+      responses:
+        "200": {$ref: "#/components/responses/Changed"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/stations:
+    parameters: [$ref: "#/components/parameters/map"]
+    get:
+      operationId: listStations
+      tags: [stations]
+      summary: List the stations, sorted by id
+      responses:
+        "200":
+          description: The stations.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/StationList"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/stations/{station}:
+    parameters: [$ref: "#/components/parameters/map", $ref: "#/components/parameters/station"]
+    put:
+      operationId: putStation
+      tags: [stations]
+      summary: Set a station, and get the routes that changed
+      security: [token: []]
+      parameters:
+        - $ref: "#/components/parameters/ifMatch"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
+        - $ref: "#/components/parameters/dryRun"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Station"}
+            examples:
+              dock: {value: {places: [{x: 2.25, y: 0.25, yaw: 0}, [0, 2]]}}
+      responses:
+        "200": {$ref: "#/components/responses/Changed"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: getStation
+      tags: [stations]
+      summary: Read a station
+      responses:
+        "200":
+          description: The station.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Station"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteStation
+      tags: [stations]
+      summary: Delete a station, unless it is a session's goal
+      security: [token: []]
+      parameters:
+        - $ref: "#/components/parameters/ifMatch"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
+        - $ref: "#/components/parameters/dryRun"
+      responses:
+        "200": {$ref: "#/components/responses/Changed"}
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
 
@@ -179,6 +369,7 @@ paths:
           example: "1"
         - $ref: "#/components/parameters/path"
         - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
       responses:
         "200":
           description: The stream. The schema is that of one event, with its data read as JSON.
@@ -202,6 +393,7 @@ paths:
           example: 1
         - $ref: "#/components/parameters/path"
         - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
       responses:
         "200":
           description: The routes.
@@ -217,7 +409,10 @@ paths:
       summary: Open a session, or set it anew
       description: Answers 201 if it is new. Without a goal it is parked. A `seq` here applies even if it is lower.
       security: [token: []]
-      parameters: [$ref: "#/components/parameters/path", $ref: "#/components/parameters/stats"]
+      parameters:
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
       requestBody:
         required: true
         content:
@@ -226,6 +421,7 @@ paths:
             examples:
               trip: {value: {start: [0, 0], goal: [4, 0], seq: 1}}
               parked: {value: {start: [0, 2], vehicle: {moves: 4}}}
+              metres: {value: {start: {x: 0.3, y: 0.2, yaw: 0}, goal: charger, vehicle: {radius: 0.1, speed: 1.5}}}
       responses:
         "201": {$ref: "#/components/responses/Route"}
         "200": {$ref: "#/components/responses/Route"}
@@ -235,9 +431,21 @@ paths:
       operationId: getRoute
       tags: [sessions]
       summary: Read a session's route
-      parameters: [$ref: "#/components/parameters/path", $ref: "#/components/parameters/stats"]
+      parameters:
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
+        - name: as
+          in: query
+          description: Another form for the route.
+          schema: {type: string, enum: [ros_path]}
+          example: ros_path
       responses:
-        "200": {$ref: "#/components/responses/Route"}
+        "200":
+          description: The route.
+          content:
+            application/json:
+              schema: {oneOf: [$ref: "#/components/schemas/Route", $ref: "#/components/schemas/RosPath"]}
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
     delete:
@@ -257,7 +465,10 @@ paths:
       tags: [sessions]
       summary: Report a position, on the route or not
       security: [token: []]
-      parameters: [$ref: "#/components/parameters/path", $ref: "#/components/parameters/stats"]
+      parameters:
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
       requestBody:
         required: true
         content:
@@ -280,7 +491,10 @@ paths:
       tags: [sessions]
       summary: Set a session's goal, or park it
       security: [token: []]
-      parameters: [$ref: "#/components/parameters/path", $ref: "#/components/parameters/stats"]
+      parameters:
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
       requestBody:
         required: true
         content:
@@ -306,7 +520,10 @@ paths:
       tags: [sessions]
       summary: Report many positions
       security: [token: []]
-      parameters: [$ref: "#/components/parameters/path", $ref: "#/components/parameters/stats"]
+      parameters:
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
       requestBody:
         required: true
         content:
@@ -393,7 +610,7 @@ components:
       name: path
       in: query
       description: What a route's `path` holds. Between waypoints the vehicle drives straight.
-      schema: {type: string, enum: [waypoints, cells, none], default: waypoints}
+      schema: {type: string, enum: [waypoints, cells, smooth, none], default: waypoints}
       example: none
     stats:
       name: stats
@@ -401,6 +618,40 @@ components:
       description: Adds `stats` to routes.
       schema: {type: boolean, default: false}
       example: true
+    zone: {name: zone, in: path, required: true, schema: {$ref: "#/components/schemas/Id"}, example: spill}
+    station: {name: station, in: path, required: true, schema: {$ref: "#/components/schemas/Id"}, example: dock-3}
+    units:
+      name: units
+      in: query
+      description: Lets a ROS map take `[x, y]` as a cell. Without it that is refused, since it may be meant as metres.
+      schema: {type: string, enum: [cells]}
+      example: cells
+    dryRun:
+      name: dry_run
+      in: query
+      description: Answers as if the change had been made, and changes nothing.
+      schema: {type: boolean, default: false}
+      example: true
+    rect:
+      name: rect
+      in: query
+      description: The cells to draw, as x0,y0,x1,y1, with both corners included.
+      explode: false
+      schema: {type: array, items: {$ref: "#/components/schemas/Coordinate"}, minItems: 4, maxItems: 4}
+      example: [0, 0, 2, 2]
+    scale:
+      name: scale
+      in: query
+      description: Letters or pixels for each cell, along each side. By default it suits the size of the map.
+      schema: {type: number, minimum: 0.00001, maximum: 64}
+      example: 0.5
+    floor: {name: floor, in: query, description: The floor to draw., schema: {$ref: "#/components/schemas/FloorNumber"}, example: 0}
+    search:
+      name: search
+      in: query
+      description: A session. The cells that its search holds are drawn too.
+      schema: {$ref: "#/components/schemas/Id"}
+      example: agv-1
     ifMatch:
       name: If-Match
       in: header
@@ -413,8 +664,15 @@ components:
       description: The map's version, in quotes.
       required: true
       schema: {type: string, pattern: '^"[0-9]+"$'}
+    ChangeTag:
+      description: The map's version, in quotes. Absent after a dry run.
+      schema: {type: string, pattern: '^"[0-9]+"$'}
 
   responses:
+    Changed:
+      description: The change is made, and the routes replanned.
+      headers: {ETag: {$ref: "#/components/headers/ChangeTag"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/DeltaReply"}}}
     Summary:
       description: The map's summary.
       headers: {ETag: {$ref: "#/components/headers/ETag"}}
@@ -439,12 +697,47 @@ components:
     Count: {type: integer, format: int64, minimum: 0}
     Coordinate: {type: integer, minimum: 0, maximum: 99999}
     Side: {type: integer, minimum: 1, maximum: 100000}
-    Place:
-      description: A cell, as [column, row] from 0. Row 0 is the first row of text.
+    FloorNumber: {type: integer, minimum: 0, maximum: 63}
+    Cell:
+      description: |
+        [column, row] or [column, row, floor], from 0. Row 0 is the first row of text, or the bottom row of a ROS image.
       type: array
       items: {$ref: "#/components/schemas/Coordinate"}
       minItems: 2
-      maxItems: 2
+      maxItems: 3
+    Pose:
+      description: Metres in the map's frame, and radians counter-clockwise. The map needs a resolution.
+      type: object
+      required: [x, y]
+      additionalProperties: false
+      properties:
+        x: {type: number}
+        y: {type: number}
+        yaw: {type: [number, "null"]}
+        floor: {$ref: "#/components/schemas/FloorNumber"}
+    Spot: {oneOf: [$ref: "#/components/schemas/Cell", $ref: "#/components/schemas/Pose"]}
+    Spots: {type: array, items: {$ref: "#/components/schemas/Spot"}}
+    Place:
+      description: A cell, a pose, or a station's id.
+      oneOf:
+        - $ref: "#/components/schemas/Spot"
+        - $ref: "#/components/schemas/Id"
+        - {type: object, required: [station], additionalProperties: false, properties: {station: {$ref: "#/components/schemas/Id"}}}
+    Rect:
+      description: Two opposite corners, both included, as [x0, y0, x1, y1] in cells or as two places.
+      oneOf:
+        - {type: array, items: {$ref: "#/components/schemas/Coordinate"}, minItems: 4, maxItems: 4}
+        - {type: array, items: {$ref: "#/components/schemas/Place"}, minItems: 2, maxItems: 2}
+    Polygon: {type: array, items: {$ref: "#/components/schemas/Place"}, minItems: 3, maxItems: 1000, description: Every cell that it touches.}
+    Factor: {type: number, minimum: 1, maximum: 255, description: "A cost, kept to 0.01."}
+    Seconds: {type: [number, "null"], minimum: 0.001, maximum: 10000000000}
+    Resolution: {type: number, minimum: 0.001, maximum: 1000, description: Metres a cell.}
+    Origin:
+      description: "[x, y, yaw] of the outer corner of cell [0, 0]."
+      type: array
+      items: {type: number}
+      minItems: 2
+      maxItems: 3
     Places: {type: array, items: {$ref: "#/components/schemas/Place"}}
     Goal:
       description: Null is parked.
@@ -454,26 +747,83 @@ components:
       type: [integer, "null"]
       format: int64
       minimum: 0
-    Amount: {type: [number, "null"], minimum: 0, description: "In cells, from the position on. Null without a path."}
+    Amount: {type: [number, "null"], minimum: 0, description: "From the position on, in metres or else cells. Null without a path."}
 
-    Grid:
+    Rows:
+      description: "Of equal length: `.` free, `#` wall, `?` unknown, `1` to `9` a cost."
+      type: array
+      items: {type: string, pattern: "^[.#?1-9]+$"}
+      minItems: 1
+    Runs: {type: string, pattern: "^[A-Za-z0-9_-]*$", description: Cells as an export packs them. Pass it on unchanged.}
+    Layers:
+      description: What an export cannot put in rows, or in 50,000 changes.
+      type: object
+      additionalProperties: false
+      properties:
+        surcharges: {$ref: "#/components/schemas/Runs"}
+        blocks: {$ref: "#/components/schemas/Runs"}
+        costs: {$ref: "#/components/schemas/Runs"}
+        keepout: {$ref: "#/components/schemas/Runs"}
+        speeds: {$ref: "#/components/schemas/Runs"}
+    Floor:
       type: object
       anyOf: [required: [rows], required: [width, height]]
       additionalProperties: false
       properties:
-        rows:
-          description: "Of equal length: `.` free, `#` wall, `?` unknown, `1` to `9` a cost."
-          type: array
-          items: {type: string, pattern: "^[.#?1-9]+$"}
-          minItems: 1
+        rows: {$ref: "#/components/schemas/Rows"}
         width: {$ref: "#/components/schemas/Side"}
         height: {$ref: "#/components/schemas/Side"}
-        walls: {$ref: "#/components/schemas/Places"}
-        changes: {$ref: "#/components/schemas/Changes"}
-        overlay:
-          description: Blocks and costs as a large export packs them, a string for each row. Pass it on unchanged.
+        walls: {$ref: "#/components/schemas/Spots"}
+        layers: {$ref: "#/components/schemas/Layers"}
+        resolution: {$ref: "#/components/schemas/Resolution"}
+        origin: {$ref: "#/components/schemas/Origin"}
+        ros: {type: boolean, description: "It counts as a ROS map: vehicles need a radius, and cells `?units=cells`."}
+    Lift:
+      type: object
+      required: [places, cost]
+      additionalProperties: false
+      properties:
+        places: {$ref: "#/components/schemas/Spots", description: One on each floor that it serves.}
+        cost: {type: number, minimum: 0, description: "Of a ride between any two of them, in metres or else cells."}
+    Source:
+      description: The blocks of one source, as an export packs them.
+      type: object
+      required: [ttls_s, cells]
+      additionalProperties: false
+      properties:
+        source: {type: [string, "null"]}
+        ttls_s: {type: array, items: {$ref: "#/components/schemas/Seconds"}}
+        cells: {$ref: "#/components/schemas/Runs"}
+    Grid:
+      description: One floor, or else `floors`. A resolution or origin beside those holds for all of them.
+      type: object
+      anyOf: [required: [rows], required: [width, height], required: [floors]]
+      additionalProperties: false
+      properties:
+        rows: {$ref: "#/components/schemas/Rows"}
+        width: {$ref: "#/components/schemas/Side"}
+        height: {$ref: "#/components/schemas/Side"}
+        walls: {$ref: "#/components/schemas/Spots"}
+        layers: {$ref: "#/components/schemas/Layers"}
+        resolution: {$ref: "#/components/schemas/Resolution"}
+        origin: {$ref: "#/components/schemas/Origin"}
+        ros: {type: boolean, description: "It counts as a ROS map: vehicles need a radius, and cells `?units=cells`."}
+        floors:
           type: array
-          items: {type: string, pattern: "^([A-Za-z0-9_-]{3})*$"}
+          items: {oneOf: [$ref: "#/components/schemas/Floor", $ref: "#/components/schemas/Rows"]}
+          minItems: 1
+          maxItems: 64
+        lifts: {type: array, items: {$ref: "#/components/schemas/Lift"}}
+        stations: {type: [array, object], items: {$ref: "#/components/schemas/Station"}, description: "A list, or an object by id."}
+        zones: {type: [array, object], items: {$ref: "#/components/schemas/Zone"}, description: Likewise.}
+        sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
+        changes: {$ref: "#/components/schemas/Changes"}
+    OccupancyGrid:
+      description: |
+        A nav_msgs/OccupancyGrid: bare, in `msg`, or in `values.map`. Values from 65 are walls, unless a top-level
+        `occupied_thresh` names another. Other keys are ignored.
+      type: object
+      anyOf: [required: [info, data], required: [msg], required: [values]]
     Summary:
       type: object
       required: [map, version, kind, width, height, cells, sessions, warnings]
@@ -484,6 +834,9 @@ components:
         kind: {type: string, enum: [grid]}
         width: {$ref: "#/components/schemas/Side"}
         height: {$ref: "#/components/schemas/Side"}
+        floors: {type: integer, minimum: 2, description: Absent with one. The size is then the largest of any floor.}
+        resolution: {$ref: "#/components/schemas/Resolution"}
+        origin: {$ref: "#/components/schemas/Origin", description: Of floor 0.}
         cells:
           type: object
           required: [free, blocked, unknown]
@@ -494,6 +847,7 @@ components:
             unknown: {$ref: "#/components/schemas/Count"}
         sessions: {$ref: "#/components/schemas/Count"}
         warnings: {type: array, items: {type: string}}
+        dry_run: {const: true}
         routes: {$ref: "#/components/schemas/Routes", description: Only when an upload replaced the map.}
     Replacement: {allOf: [$ref: "#/components/schemas/Summary", required: [routes]]}
     MapList:
@@ -506,19 +860,16 @@ components:
     Change:
       description: One where, and at least one what. A cell's wall, block and cost are each kept whatever the others are.
       type: object
-      oneOf: [required: [cell], required: [cells], required: [rect]]
+      oneOf: [required: [cell], required: [cells], required: [rect], required: [polygon]]
       anyOf: [required: [blocked], required: [cost], required: [wall]]
       additionalProperties: false
       properties:
         cell: {$ref: "#/components/schemas/Place"}
         cells: {$ref: "#/components/schemas/Places"}
-        rect:
-          description: Two opposite corners, both included, as [x0, y0, x1, y1] or as two places.
-          oneOf:
-            - {type: array, items: {$ref: "#/components/schemas/Coordinate"}, minItems: 4, maxItems: 4}
-            - {type: array, items: {$ref: "#/components/schemas/Place"}, minItems: 2, maxItems: 2}
+        rect: {$ref: "#/components/schemas/Rect"}
+        polygon: {$ref: "#/components/schemas/Polygon"}
         blocked: {type: boolean, description: A passing obstacle. False never opens a wall.}
-        cost: {type: number, minimum: 1, maximum: 255, description: Kept to 0.01.}
+        cost: {$ref: "#/components/schemas/Factor"}
         wall: {type: boolean, description: Edits the uploaded layout. False leaves an unknown cell unknown.}
     Changes: {type: array, items: {$ref: "#/components/schemas/Change"}, description: "Applied in order, all or none."}
     Delta:
@@ -527,6 +878,12 @@ components:
       additionalProperties: false
       properties:
         changes: {$ref: "#/components/schemas/Changes"}
+        source:
+          description: |
+            Whose blocks it sets and lifts; none is a source too. `*` lifts those of all. A session's id sets no block
+            under a vehicle.
+          oneOf: [$ref: "#/components/schemas/Id", enum: ["*", null]]
+        ttl_s: {$ref: "#/components/schemas/Seconds", description: When the blocks that it sets end.}
     DeltaReply:
       type: object
       required: [version, changed, routes]
@@ -537,16 +894,87 @@ components:
         walls_kept:
           $ref: "#/components/schemas/Count"
           description: "Only if a change has `blocked: false`. The walls that it named, which stay."
+        dry_run: {const: true}
         routes:
           $ref: "#/components/schemas/Routes"
           description: Exactly those that changed; all of them in the first such reply after a restart.
 
+    Zone:
+      description: One where, and at least one rule. Where zones overlap, the strictest rule wins.
+      type: object
+      oneOf: [required: [cell], required: [cells], required: [rect], required: [polygon]]
+      anyOf: [required: [blocked], required: [cost], required: [max_speed], required: [one_way]]
+      additionalProperties: false
+      properties:
+        zone: {$ref: "#/components/schemas/Id", description: Needed only in an upload's list.}
+        cell: {$ref: "#/components/schemas/Place"}
+        cells: {$ref: "#/components/schemas/Places"}
+        rect: {$ref: "#/components/schemas/Rect"}
+        polygon: {$ref: "#/components/schemas/Polygon"}
+        blocked: {type: boolean}
+        cost: {$ref: "#/components/schemas/Factor"}
+        max_speed: {type: number, minimum: 0.001, description: "It changes `eta_s` and `segments`, never the way."}
+        one_way:
+          description: "[dx, dy], in the frame of the where. No step with a cell in the zone goes against it."
+          type: array
+          items: {type: number}
+          minItems: 2
+          maxItems: 2
+        types:
+          description: It binds only these, and vehicles that have no type.
+          type: array
+          items: {$ref: "#/components/schemas/Id"}
+          minItems: 1
+          maxItems: 16
+        loaded: {type: boolean, description: "It binds only vehicles that are so, and those that do not say."}
+        allow_exit: {type: boolean, description: A vehicle that is caught inside is led out.}
+        ttl_s: {$ref: "#/components/schemas/Seconds", description: "When it ends; in a reply, the time that is left."}
+    ZoneList:
+      type: object
+      required: [version, zones]
+      additionalProperties: false
+      properties:
+        version: {$ref: "#/components/schemas/Count"}
+        zones: {type: array, items: {$ref: "#/components/schemas/Zone"}}
+    Station:
+      type: object
+      required: [places]
+      additionalProperties: false
+      properties:
+        station: {$ref: "#/components/schemas/Id", description: Needed only in an upload's list.}
+        id: {$ref: "#/components/schemas/Id", description: Taken in place of `station`.}
+        places: {$ref: "#/components/schemas/Spots", minItems: 1, maxItems: 64}
+    StationList:
+      type: object
+      required: [version, stations]
+      additionalProperties: false
+      properties:
+        version: {$ref: "#/components/schemas/Count"}
+        stations: {type: array, items: {$ref: "#/components/schemas/Station"}}
+
     Vehicle:
-      description: In a `PUT`, absent keys take their defaults. In a report, they stay as they are.
+      description: |
+        In a `PUT`, absent keys take their defaults. In a report they stay as they are, and null restores the default.
+        Lengths are in metres, or in cells on a map with no resolution.
       type: [object, "null"]
       additionalProperties: false
       properties:
-        moves: {type: integer, enum: [4, 8], description: The neighbours that it can step to. By default 8.}
+        moves: {enum: [4, 8, null], description: The neighbours that it can step to. By default 8.}
+        radius: {type: [number, "null"], minimum: 0, description: Kept from all obstacles. By default 0; needed on a ROS map.}
+        margin: {type: [number, "null"], minimum: 0, description: "Kept too, except at the ends. By default a fifth of `radius`."}
+        tolerance: {type: [number, "null"], minimum: 0, description: A pose this near its goal has arrived. By default 0.25.}
+        turn_cost: {type: [number, "null"], minimum: 0, maximum: 10000, description: Added for each quarter turn.}
+        unknown:
+          description: The cost of unknown cells. By default they are blocked.
+          oneOf: [$ref: "#/components/schemas/Factor", enum: [blocked, null]]
+        speed: {type: [number, "null"], minimum: 0.001, description: Gives its routes an `eta_s`.}
+        switch_margin:
+          description: An open route is kept unless another is cheaper by more than this fraction.
+          type: [number, "null"]
+          minimum: 0
+          maximum: 1
+        loaded: {type: [boolean, "null"], description: Selects zones.}
+        type: {oneOf: [$ref: "#/components/schemas/Id", type: "null"], description: Selects zones.}
     Session:
       type: object
       required: [start]
@@ -607,13 +1035,28 @@ components:
           description: With `no_path`; or `out_of_memory`, with `unplanned`.
           type: string
           enum: [start_blocked, goal_blocked, unreachable, out_of_memory]
-        position: {$ref: "#/components/schemas/Place"}
-        goal: {$ref: "#/components/schemas/Goal"}
+        position: {$ref: "#/components/schemas/Spot", description: "Like all its places, in the form of the session's start."}
+        goal: {oneOf: [$ref: "#/components/schemas/Spot", type: "null"]}
+        station: {$ref: "#/components/schemas/Id", description: If the goal is one of a station's places.}
         cost: {$ref: "#/components/schemas/Amount"}
         length: {$ref: "#/components/schemas/Amount"}
+        eta_s: {type: [number, "null"], description: If the vehicle has a speed.}
         path:
-          $ref: "#/components/schemas/Places"
+          $ref: "#/components/schemas/Spots"
           description: From the position to the goal. Empty unless the status is `ok` or `arrived`.
+        segments:
+          description: One for each leg of the path, if any has a speed limit or is a ride.
+          type: array
+          items:
+            type: object
+            required: [from, to]
+            additionalProperties: false
+            properties:
+              from: {$ref: "#/components/schemas/Spot"}
+              to: {$ref: "#/components/schemas/Spot"}
+              max_speed: {type: number}
+              speed_percent: {type: integer, description: "A speed mask's limit, for a vehicle with no `speed`."}
+              lift: {const: true}
         stats:
           type: object
           required: [expanded, time_us, memory_bytes]
@@ -623,6 +1066,14 @@ components:
             time_us: {$ref: "#/components/schemas/Count"}
             memory_bytes: {$ref: "#/components/schemas/Count", description: What the session's search holds.}
         ignored: {const: true, description: The report's `seq` was not above the last.}
+    RosPath:
+      description: A nav_msgs/Path without stamps, with a pose at least every 5 cm. It ends at the first lift.
+      type: object
+      required: [header, poses]
+      additionalProperties: false
+      properties:
+        header: {const: {frame_id: map}}
+        poses: {type: array, items: {type: object, required: [header, pose]}}
     Routes: {type: array, items: {$ref: "#/components/schemas/Route"}}
     RouteList:
       type: object
@@ -649,9 +1100,10 @@ components:
         revision: {$ref: "#/components/schemas/Count"}
         map_version: {$ref: "#/components/schemas/Count"}
         seq: {$ref: "#/components/schemas/Count"}
-        position: {$ref: "#/components/schemas/Place"}
+        position: {$ref: "#/components/schemas/Spot"}
         cost: {$ref: "#/components/schemas/Amount"}
         length: {$ref: "#/components/schemas/Amount"}
+        eta_s: {type: [number, "null"]}
     MapEvent:
       type: object
       required: [version, changes]
@@ -659,8 +1111,15 @@ components:
       properties:
         version: {$ref: "#/components/schemas/Count"}
         changes:
-          description: Null for a snapshot, an upload, or a delta that lists over 1,000 cells and rects. Export the map then.
+          description: Null for a snapshot, an upload, or a change that is too long to repeat. Export the map then.
           oneOf: [$ref: "#/components/schemas/Changes", type: "null"]
+        source: {type: string}
+        ttl_s: {$ref: "#/components/schemas/Seconds"}
+        expired: {const: true, description: Blocks or zones have ended. The changes are the cells that no source blocks now.}
+        zones: {type: array, items: {$ref: "#/components/schemas/Zone"}}
+        zones_removed: {type: array, items: {$ref: "#/components/schemas/Id"}}
+        stations: {type: array, items: {$ref: "#/components/schemas/Station"}}
+        stations_removed: {type: array, items: {$ref: "#/components/schemas/Id"}}
     RemovedEvent:
       description: A session was deleted; or the map was, which ends the stream.
       type: object
@@ -697,12 +1156,14 @@ components:
         - properties: {status: {const: 400}, code: {enum: [bad_request, bad_json, bad_map]}}
         - properties: {status: {const: 401}, code: {enum: [unauthorized]}}
         - properties: {status: {const: 403}, code: {enum: [read_only, foreign_origin]}}
-        - properties: {status: {const: 404}, code: {enum: [not_found, map_not_found, session_not_found]}}
+        - properties: {status: {const: 404}, code: {enum: [not_found, map_not_found, session_not_found, zone_not_found, station_not_found]}}
         - properties: {status: {const: 405}, code: {enum: [method_not_allowed]}}
         - properties: {status: {const: 408}, code: {enum: [request_timeout]}}
-        - properties: {status: {const: 409}, code: {enum: [map_conflict]}}
+        - properties: {status: {const: 409}, code: {enum: [map_conflict, station_in_use]}}
         - properties: {status: {const: 412}, code: {enum: [stale_version]}}
         - properties: {status: {const: 413}, code: {enum: [too_large]}}
-        - properties: {status: {const: 422}, code: {enum: [unknown_key, unsupported, missing_key, bad_value, bad_id, off_map]}}
+        - properties:
+            status: {const: 422}
+            code: {enum: [unknown_key, unsupported, missing_key, bad_value, bad_id, off_map, wrong_units, unknown_station]}
         - properties: {status: {const: 429}, code: {enum: [too_many]}}
         - properties: {status: {const: 503}, code: {enum: [out_of_memory, unavailable]}}

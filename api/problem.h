@@ -13,9 +13,12 @@
     X(NO_PATH, 404, "not_found", "There is no such call")                                                              \
     X(NO_MAP, 404, "map_not_found", "There is no such map")                                                            \
     X(NO_SESSION, 404, "session_not_found", "There is no such session")                                                \
+    X(NO_ZONE, 404, "zone_not_found", "There is no such zone")                                                         \
+    X(NO_STATION, 404, "station_not_found", "There is no such station")                                                \
     X(WRONG_METHOD, 405, "method_not_allowed", "This path does not take that method")                                  \
     X(TOO_SLOW, 408, "request_timeout", "The request took too long to arrive")                                         \
-    X(OTHER_SIZE, 409, "map_conflict", "What the map holds would not fit the upload")                                  \
+    X(IN_USE, 409, "station_in_use", "A vehicle is on its way to the station")                                         \
+    X(MAP_CONFLICT, 409, "map_conflict", "What the map holds would not fit the upload")                                \
     X(STALE, 412, "stale_version", "The map is not at that version")                                                   \
     X(TOO_LARGE, 413, "too_large", "The request is over a limit")                                                      \
     X(UNKNOWN_KEY, 422, "unknown_key", "A key is not known")                                                           \
@@ -24,6 +27,8 @@
     X(BAD_VALUE, 422, "bad_value", "A value is wrong")                                                                 \
     X(BAD_ID, 422, "bad_id", "An id is malformed")                                                                     \
     X(OFF_MAP, 422, "off_map", "A place is off the map")                                                               \
+    X(WRONG_UNITS, 422, "wrong_units", "A place is in units that the map does not take")                               \
+    X(UNKNOWN_STATION, 422, "unknown_station", "A place names a station that the map lacks")                           \
     X(TOO_MANY, 429, "too_many", "The daemon holds as many as it may")                                                 \
     X(NO_MEMORY, 503, "out_of_memory", "The daemon is short of memory")                                                \
     X(UNAVAILABLE, 503, "unavailable", "The daemon cannot serve this now")

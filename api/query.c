@@ -5,7 +5,7 @@
 
 #include <ctype.h>
 
-enum { LONGEST_PART = 96 };
+enum { LONGEST_PART = 128 };
 
 bool percent_decode(Text text, char *out, size_t capacity, Text *decoded) {
     size_t size = 0;
@@ -30,15 +30,46 @@ bool percent_decode(Text text, char *out, size_t capacity, Text *decoded) {
 }
 
 static bool read_path(Text value, Query *query) {
-    query->style.path = text_equals(value, "cells")  ? PATH_CELLS
-                        : text_equals(value, "none") ? PATH_NONE
-                                                     : PATH_WAYPOINTS;
-    return query->style.path != PATH_WAYPOINTS || text_equals(value, "waypoints");
+    query->style.no_path = text_equals(value, "none");
+    query->style.form = text_equals(value, "cells")    ? TRACE_CELLS
+                        : text_equals(value, "smooth") ? TRACE_SMOOTH
+                                                       : TRACE_WAYPOINTS;
+    return words_include("waypoints, cells, smooth, none", value);
+}
+
+static bool read_flag(Text value, bool *flag) {
+    *flag = words_include("true, True, 1", value);
+    return *flag || words_include("false, False, 0", value);
 }
 
 static bool read_stats(Text value, Query *query) {
-    query->style.stats = words_include("true, True, 1", value);
-    return query->style.stats || words_include("false, False, 0", value);
+    return read_flag(value, &query->style.stats);
+}
+
+static bool read_same_frame(Text value, Query *query) {
+    return read_flag(value, &query->same_frame);
+}
+
+static bool read_dry_run(Text value, Query *query) {
+    return read_flag(value, &query->dry_run);
+}
+
+static bool read_units(Text value, Query *query) {
+    query->cells_meant = true;
+    return text_equals(value, "cells");
+}
+
+static bool read_as(Text value, Query *query) {
+    query->as_ros_path = true;
+    return text_equals(value, "ros_path");
+}
+
+static bool read_floor(Text value, Query *query) {
+    return text_to_number(value, &query->floor);
+}
+
+static bool read_search(Text value, Query *query) {
+    return id_from_text(value, &query->search);
 }
 
 static bool read_since(Text value, Query *query) {
@@ -73,7 +104,13 @@ static const struct {
     bool (*read)(Text value, Query *query);
     const char *form;
 } PARAMETERS[] = {
-    {"path", read_path, "waypoints, cells or none"},
+    {"path", read_path, "waypoints, cells, smooth or none"},
+    {"units", read_units, "cells"},
+    {"as", read_as, "ros_path"},
+    {"same_frame", read_same_frame, "true or false"},
+    {"dry_run", read_dry_run, "true or false"},
+    {"floor", read_floor, "a floor's number, from 0"},
+    {"search", read_search, "a session's id"},
     {"stats", read_stats, "true or false"},
     {"since", read_since, "a version of the map"},
     {"rect", read_rect, "four whole numbers of cells: x0,y0,x1,y1"},
@@ -90,7 +127,7 @@ static bool read_parameter(Text name, Text encoded, const char *allowed, Query *
                                excerpt_length(encoded.size), encoded.data, PARAMETERS[i].form);
         }
     }
-    const bool unbuilt = words_include("units, as, dry_run, same_frame, force", name);
+    const bool unbuilt = text_equals(name, "force");
     return problem_set(problem, unbuilt ? PROBLEM_UNSUPPORTED : PROBLEM_UNKNOWN_KEY, "?%.*s is %s. This call takes %s.",
                        excerpt_length(name.size), name.data,
                        unbuilt ? "not supported by this version" : "not known here",

@@ -1,6 +1,8 @@
 #include "api/route_json.h"
 
-enum { CELL_BYTES = 16, ROUTE_BYTES = 256, DECIMALS = 6, MILLION = 1000000 };
+#include "api/place_json.h"
+
+enum { CELL_BYTES = 16, POSE_BYTES = 40, ROUTE_BYTES = 256, DECIMALS = 6 };
 
 static const struct {
     const char *status, *reason;
@@ -14,53 +16,77 @@ static const struct {
     [WAY_UNREACHABLE] = {"no_path", "unreachable"},
 };
 
-void cell_write(Buffer *out, Cell cell) {
-    if (buffer_reserve(out, CELL_BYTES)) {
-        char *at = out->data + out->size;
-        *at++ = '[';
-        at = format_number(at, (uint32_t)cell.x);
-        *at++ = ',';
-        at = format_number(at, (uint32_t)cell.y);
-        *at++ = ']';
-        out->size = (size_t)(at - out->data);
+static double speed_of(const Route *route) {
+    return route->trip.vehicle.numbers[VEHICLE_SPEED];
+}
+
+/* In the form of the session's start. A pose that the client gave comes back with the very same numbers. */
+static void write_point(Buffer *out, const Route *route, Point point, const Place *given) {
+    const Frame *frame = route->way.frame;
+    if (route->trip.in_metres && given && given->form == PLACE_POSE) {
+        Place pose = *given;
+        pose.has_floor = frame->floor_count > 1;
+        place_write(out, &pose, NULL);
+    } else {
+        const Place place = frame_place(frame, point, route->trip.in_metres ? PLACE_POSE : PLACE_CELL);
+        place_write_rounded(out, &place);
     }
 }
 
-static void write_cost(Buffer *out, Cost cost) {
-    const uint64_t millionths = cost / COST_UNIT * MILLION + (cost % COST_UNIT * MILLION + COST_UNIT / 2) / COST_UNIT;
-    buffer_add_number(out, millionths / MILLION);
-    if (millionths % MILLION) {
-        /* The leading 1 keeps the zeros after it, and then becomes the point. */
-        char fraction[DECIMALS + 1];
-        size_t size = (size_t)(format_number(fraction, MILLION + millionths % MILLION) - fraction);
-        fraction[0] = '.';
-        while (fraction[size - 1] == '0') {
-            size--;
+typedef struct {
+    Buffer *out;
+    const Route *route;
+    size_t count;
+    Point previous;
+} PathWriter;
+
+static void write_vertex(const PathWriter *writer, Point point) {
+    const Route *route = writer->route;
+    const Place *given = point_equal(point, route->way.start)  ? &route->trip.position
+                         : point_equal(point, route->way.goal) ? &route->way.goal_place
+                                                               : NULL;
+    write_point(writer->out, route, point, given);
+}
+
+static void write_waypoint(void *context, const Vertex *vertex) {
+    PathWriter *writer = context;
+    buffer_add(writer->out, ",", writer->count++ > 0);
+    write_vertex(writer, vertex->point);
+}
+
+static void write_limit(Buffer *out, Pace pace, double speed) {
+    const double limit = pace_max_speed(pace, speed);
+    if (limit > 0) {
+        buffer_add_text(out, ",\"max_speed\":");
+        buffer_add_decimal(out, limit, DECIMALS);
+    }
+    if (pace.percent && speed == 0) {
+        buffer_add_text(out, ",\"speed_percent\":");
+        buffer_add_number(out, pace.percent);
+    }
+}
+
+static void write_segment(void *context, const Vertex *vertex) {
+    PathWriter *writer = context;
+    Buffer *out = writer->out;
+    if (writer->count++) {
+        buffer_add_text(out, writer->count > 2 ? ",{\"from\":" : "{\"from\":");
+        write_vertex(writer, writer->previous);
+        buffer_add_text(out, ",\"to\":");
+        write_vertex(writer, vertex->point);
+        if (vertex->by_lift) {
+            buffer_add_text(out, ",\"lift\":true");
+        } else {
+            write_limit(out, vertex->pace, speed_of(writer->route));
         }
-        buffer_add(out, fraction, size);
+        buffer_add_text(out, "}");
     }
+    writer->previous = vertex->point;
 }
 
-static bool has_way(const Route *route) {
-    return route->way.status == WAY_OK || route->way.status == WAY_ARRIVED;
-}
-
-static void write_path(Buffer *out, const Route *route, PathForm form) {
-    const Path *path = route->way.path;
-    Cell at = route->trip.position;
-    buffer_add_text(out, ",\"path\":[");
-    if (has_way(route)) {
-        cell_write(out, at);
-    }
-    for (uint32_t i = route->way.next; path && i < path->count; i++) {
-        const Cell waypoint = path->points[i];
-        const uint32_t heading = cell_heading(at, waypoint);
-        while (!cell_equal(at, waypoint)) {
-            at = form == PATH_CELLS ? cell_step(at, heading, 1) : waypoint;
-            buffer_add_text(out, ",");
-            cell_write(out, at);
-        }
-    }
+static void write_trace(Buffer *out, const Route *route, TraceForm form, const char *opening, VertexSink *sink) {
+    buffer_add_text(out, opening);
+    way_trace(&route->way, form, sink, &(PathWriter){.out = out, .route = route});
     buffer_add_text(out, "]");
 }
 
@@ -79,18 +105,40 @@ static void write_head(Buffer *out, const Route *route) {
 
 static void write_position(Buffer *out, const Route *route) {
     buffer_add_text(out, ",\"position\":");
-    cell_write(out, route->trip.position);
+    write_point(out, route, route->way.start, &route->trip.position);
 }
 
-static void write_costs(Buffer *out, const Route *route) {
-    if (!has_way(route)) {
-        buffer_add_text(out, ",\"cost\":null,\"length\":null");
+static void write_goal(Buffer *out, const Route *route) {
+    if (!route->trip.has_goal) {
+        buffer_add_text(out, ",\"goal\":null");
         return;
     }
-    buffer_add_text(out, ",\"cost\":");
-    write_cost(out, route->way.cost);
-    buffer_add_text(out, ",\"length\":");
-    write_cost(out, way_length(&route->way, route->trip.position));
+    buffer_add_text(out, ",\"goal\":");
+    write_point(out, route, route->way.goal, &route->way.goal_place);
+    if (route->trip.goal.form == PLACE_STATION) {
+        buffer_add_text(out, ",\"station\":");
+        place_write(out, &route->trip.goal, &route->trip.station);
+    }
+}
+
+static void write_figure(Buffer *out, const Route *route, const char *key, double figure) {
+    buffer_add_text(out, key);
+    if (route->way.path) {
+        buffer_add_decimal(out, figure, DECIMALS);
+    } else {
+        buffer_add_text(out, "null");
+    }
+}
+
+static WayMeasure write_figures(Buffer *out, const Route *route, TraceForm form) {
+    const Way *way = &route->way;
+    const WayMeasure measure = way_measure(way, form, speed_of(route));
+    write_figure(out, route, ",\"cost\":", (double)way_total(way) / (double)COST_UNIT * frame_cell_size(way->frame));
+    write_figure(out, route, ",\"length\":", measure.length);
+    if (speed_of(route) > 0) {
+        write_figure(out, route, ",\"eta_s\":", measure.time_s);
+    }
+    return measure;
 }
 
 static void write_stats(Buffer *out, const RouteStats *stats) {
@@ -113,15 +161,13 @@ void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored
     }
     buffer_add_text(out, "\"");
     write_position(out, route);
-    buffer_add_text(out, ",\"goal\":");
-    if (route->trip.has_goal) {
-        cell_write(out, route->trip.goal);
-    } else {
-        buffer_add_text(out, "null");
+    write_goal(out, route);
+    const WayMeasure measure = write_figures(out, route, style.form);
+    if (!style.no_path) {
+        write_trace(out, route, style.form, ",\"path\":[", write_waypoint);
     }
-    write_costs(out, route);
-    if (style.path != PATH_NONE) {
-        write_path(out, route, style.path);
+    if (!style.no_path && measure.has_segments) {
+        write_trace(out, route, style.form, ",\"segments\":[", write_segment);
     }
     if (style.stats) {
         write_stats(out, &route->stats);
@@ -129,18 +175,19 @@ void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored
     buffer_add_text(out, ignored ? ",\"ignored\":true}" : "}");
 }
 
-void route_write_position(Buffer *out, const Route *route) {
+void route_write_position(Buffer *out, const Route *route, RouteStyle style) {
     write_head(out, route);
     write_position(out, route);
-    write_costs(out, route);
+    write_figures(out, route, style.form);
     buffer_add_text(out, "}");
 }
 
 size_t route_json_size(const Route *route, RouteStyle style) {
-    if (!route->way.path || style.path == PATH_NONE) {
+    const Way *way = &route->way;
+    if (!way->path || style.no_path) {
         return ROUTE_BYTES;
     }
-    const size_t places = style.path == PATH_CELLS ? way_length(&route->way, route->trip.position) / COST_UNIT
-                                                   : route->way.path->count - route->way.next;
-    return ROUTE_BYTES + places * CELL_BYTES;
+    const size_t places = style.form == TRACE_CELLS ? way_steps(way) : way->path->count - way->next;
+    const size_t copies = way->path->paces || way->frame->landing_count ? 4 : 1;
+    return ROUTE_BYTES + places * copies * (route->trip.in_metres ? POSE_BYTES : CELL_BYTES);
 }

@@ -3,19 +3,17 @@
 
 #include "api/buffer.h"
 #include "planner/fleet/route.h"
-
-typedef enum { PATH_WAYPOINTS, PATH_CELLS, PATH_NONE } PathForm;
+#include "planner/fleet/trace.h"
 
 typedef struct {
-    PathForm path;
-    bool stats;
+    TraceForm form;
+    bool no_path, stats;
 } RouteStyle;
 
-void cell_write(Buffer *out, Cell cell);
 void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored);
 
 /* What changes as a vehicle drives along its route. */
-void route_write_position(Buffer *out, const Route *route);
+void route_write_position(Buffer *out, const Route *route, RouteStyle style);
 
 /* About how many bytes route_write takes. */
 size_t route_json_size(const Route *route, RouteStyle style);

@@ -37,6 +37,8 @@ const Setting SETTINGS[] = {
     LIMIT(max_reports, "20000", 1, 1000000, "The reports in one batch."),
     LIMIT(max_maps, "1000", 1, 1000000, "The maps on this daemon."),
     LIMIT(max_sessions, "100000", 1, 100000000, "The sessions on all maps together."),
+    LIMIT(max_kinds, "256", 1, 65536,
+          "The kinds of vehicle on one map: those that differ in radius, margin, unknown, type or loaded."),
     LIMIT(max_connections, "10000", 1, 1000000, "The open connections."),
     LIMIT(request_timeout_s, "30", 1, 86400,
           "The time to send a request or take a reply, plus 1 s for each 100 kB. A request may not pause for longer."),

@@ -15,7 +15,7 @@ typedef enum { LOG_AS_TEXT, LOG_AS_JSON } LogFormat;
 typedef struct {
     uint64_t max_upload_bytes, max_body_bytes, max_json_values, max_json_depth;
     uint64_t max_map_cells, max_delta_cells, max_reports;
-    uint64_t max_maps, max_sessions, max_connections;
+    uint64_t max_maps, max_sessions, max_kinds, max_connections;
     uint64_t request_timeout_s, idle_timeout_s, memory_mb;
 } Limits;
 

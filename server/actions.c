@@ -37,7 +37,11 @@ static Tenant *create_map(Daemon *daemon, Call *call) {
                     most);
         return NULL;
     }
-    Tenant *tenant = sites_create(&daemon->sites, &call->map, call->command.upload);
+    if (call->command.dry_run) {
+        call->effects.version = store_retired_version(&daemon->store, &call->map) + 1;
+        return NULL;
+    }
+    Tenant *tenant = sites_create(&daemon->sites, &call->map, call->command.survey.grid);
     if (!tenant) {
         problem_no_memory(&call->problem);
     }

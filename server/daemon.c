@@ -16,8 +16,25 @@ static void trace_search(const char *session, const SearchStep *step) {
               as_cells(cost_min(step->g, step->rhs)));
 }
 
+static void sweep(uv_timer_t *timer) {
+    Daemon *daemon = CONTAINER_OF(timer, Daemon, sweeper);
+    daemon->sweep_ms = 0;
+    sites_sweep(&daemon->sites);
+    scheduler_pump(&daemon->scheduler);
+}
+
+static void set_sweeper(Daemon *daemon) {
+    const int64_t due_ms = daemon->sites.next_sweep_ms;
+    if (due_ms && due_ms != daemon->sweep_ms && !daemon->stopping) {
+        const int64_t wait_ms = due_ms - store_clock_ms(&daemon->store);
+        daemon->sweep_ms = due_ms;
+        uv_timer_start(&daemon->sweeper, sweep, wait_ms > 0 ? (uint64_t)wait_ms : 0, 0);
+    }
+}
+
 static void after_pump(void *context) {
     Daemon *daemon = context;
+    set_sweeper(daemon);
     store_flush(&daemon->store);
     streams_wake(&daemon->sites.hub);
 }
@@ -28,7 +45,9 @@ static void after_commit(void *context) {
 
 bool daemon_start(Daemon *daemon, uv_loop_t *loop, const Settings *settings, bool on_loopback) {
     daemon->settings = settings;
-    host_init(&daemon->host, settings->limits.memory_mb << 20U, settings->limits.max_sessions);
+    host_init(&daemon->host, settings->limits.memory_mb << 20U, settings->limits.max_sessions,
+              settings->limits.max_kinds);
+    uv_timer_init(loop, &daemon->sweeper);
     daemon->host.tracer = log_enabled(LOG_TRACE) ? trace_search : NULL;
     if (!store_open(&daemon->store, settings->data_dir, &daemon->host.searches.budget) ||
         !guard_init(&daemon->guard, settings, on_loopback)) {
@@ -57,6 +76,8 @@ bool daemon_drain(Daemon *daemon) {
 }
 
 void daemon_stop(Daemon *daemon) {
+    daemon->stopping = true;
+    uv_close((uv_handle_t *)&daemon->sweeper, NULL);
     store_stop(&daemon->store);
     sites_close(&daemon->sites);
 }

@@ -14,6 +14,8 @@ typedef struct {
     Sites sites;
     Guard guard;
     Metrics metrics;
+    uv_timer_t sweeper;
+    int64_t sweep_ms; /* what it is set for, or 0 */
     uint64_t next_request;
     bool stopping;
 } Daemon;

@@ -88,7 +88,7 @@ void event_log_add_route(EventLog *log, EventKind kind, const Route *route) {
         *event = (Event){
             .kind = kind,
             .commit = store_commit_for(log->hub->store, log->record, &route->session),
-            .bytes = sizeof *event + (kind == EVENT_ROUTE ? path_bytes(route->way.path) : 0),
+            .bytes = sizeof *event + (kind == EVENT_ROUTE ? way_bytes(&route->way) : 0),
             .route = route_copy(route),
         };
     }

@@ -40,6 +40,7 @@ struct EventLog {
     const Record *record;
     Stream *streams;
     size_t users;
+    int smooth_readers;
     uint64_t first_id, next_id;
     size_t bytes;
     bool is_stirred;

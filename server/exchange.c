@@ -1,17 +1,19 @@
 #include "server/exchange.h"
 
 #include "api/field.h"
+#include "api/inflate.h"
 #include "planner/array.h"
 #include "server/actions.h"
 #include "server/log.h"
-
-#include <strings.h>
 
 /* Smaller bodies and replies are bounded by the number of connections, and go through even when memory is short. */
 enum { UNCOUNTED_BYTES = 16384 };
 
 /* Bytes for each unit of work. A few bytes can describe a large map, so every upload goes to the pool. */
 enum { WEIGHED_BYTES = 32, PARSED_BYTES = 4, WRITTEN_BYTES = 32, LEAST_UPLOAD_WORK = 100000 };
+
+/* One byte may inflate to a thousand. */
+enum { WORK_PER_COMPRESSED_BYTE = 32 };
 
 static bool set_reservation(Exchange *exchange, size_t bytes, bool may_refuse) {
     SearchPool *memory = &exchange->daemon->host.searches;
@@ -42,14 +44,11 @@ void exchange_begin(Exchange *exchange, Daemon *daemon, const RequestHead *head)
     name_request(exchange);
     const bool routed = call_route(call, head->method, head->target, head->if_match);
     if (!guard_admits(&daemon->guard, &head->credentials, call->endpoint, &call->problem) || !routed ||
-        !call_admits_body(call, head->content_length)) {
+        !call_admits_body(call, head->content_length) ||
+        !encoding_is_compressed(head->content_encoding, &call->compressed, &call->problem)) {
         return;
     }
-    if (head->content_encoding && strcasecmp(head->content_encoding, "identity") != 0) {
-        problem_set(&call->problem, PROBLEM_UNSUPPORTED,
-                    "This version cannot read Content-Encoding \"%.40s\". Send the body as it is.",
-                    head->content_encoding);
-    } else if (daemon->stopping && call->endpoint->access != ACCESS_PUBLIC) {
+    if (daemon->stopping && call->endpoint->access != ACCESS_PUBLIC) {
         problem_set(&call->problem, PROBLEM_UNAVAILABLE, "The daemon is stopping.");
     }
 }
@@ -65,7 +64,7 @@ void exchange_receive(Exchange *exchange, const char *bytes, size_t count) {
 static void account(Exchange *exchange) {
     const Call *call = &exchange->call;
     const uint64_t duration_ns = uv_hrtime() - exchange->started_ns;
-    const bool changes_maps = call->reply.status < 300 &&
+    const bool changes_maps = call->reply.status < 300 && !call->query.dry_run &&
                               (call->endpoint->action == ACTION_PUT_MAP || call->endpoint->action == ACTION_DELETE_MAP);
     const LogLevel level = call->problem.code == PROBLEM_NO_MEMORY ? LOG_WARN : changes_maps ? LOG_INFO : LOG_DEBUG;
     metrics_count_request(&exchange->daemon->metrics, call->endpoint, call->reply.status, duration_ns);
@@ -147,6 +146,7 @@ static void after_command(Effects *effects) {
 static void act(Exchange *exchange) {
     Call *call = &exchange->call;
     exchange->failures_before = exchange->daemon->sites.failures;
+    call->command.now_ms = store_clock_ms(&exchange->daemon->store);
     Tenant *tenant = action_perform(exchange->daemon, call);
     if (tenant && call->endpoint->action == ACTION_EVENTS) {
         EventLog *log = tenant_events(tenant);
@@ -173,7 +173,7 @@ static void after_staging(Staging *staging) {
 
 static void stage_upload(Exchange *exchange) {
     Call *call = &exchange->call;
-    exchange->staging = (Staging){.upload = call->command.upload, .done = after_staging};
+    exchange->staging = (Staging){.upload = call->command.survey.grid, .done = after_staging};
     set_reservation(exchange, 0, false);
     if (!store_stage(&exchange->daemon->store, &exchange->staging)) {
         problem_no_memory(&call->problem);
@@ -191,7 +191,7 @@ static void finish_read(Job *job) {
     Exchange *exchange = exchange_of(job);
     if (exchange->call.problem.code) {
         write_reply(exchange);
-    } else if (exchange->call.command.upload) {
+    } else if (exchange->call.command.survey.grid && !exchange->call.command.dry_run) {
         stage_upload(exchange);
     } else {
         act(exchange);
@@ -217,11 +217,15 @@ static void finish_weigh(Job *job) {
 }
 
 void exchange_run(Exchange *exchange, void (*ready)(Exchange *exchange)) {
+    Call *call = &exchange->call;
+    const size_t size = call->body.size;
     exchange->ready = ready;
-    if (exchange->call.problem.code) {
+    call->command.now_ms = store_clock_ms(&exchange->daemon->store);
+    if (call->problem.code) {
         write_reply(exchange);
     } else {
-        queue_job(exchange, run_weigh, finish_weigh, exchange->call.body.size / WEIGHED_BYTES);
+        queue_job(exchange, run_weigh, finish_weigh,
+                  call_is_compressed(call) ? size * WORK_PER_COMPRESSED_BYTE : size / WEIGHED_BYTES);
     }
     scheduler_pump(&exchange->daemon->scheduler);
 }

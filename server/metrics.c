@@ -116,7 +116,8 @@ void metrics_write(Buffer *out, const Metrics *metrics, const Sites *sites) {
         {"fleetpath_memory_limit_bytes", "The memory budget.", (double)searches->budget.limit_bytes},
         {"fleetpath_memory_reserved_bytes", "Memory of maps, sessions, events and large requests.",
          (double)budget_reserved(&searches->budget)},
-        {"fleetpath_memory_search_bytes", "Memory of searches, which can be dropped.", (double)searches->search_bytes},
+        {"fleetpath_memory_search_bytes", "Memory of searches and derived tiles, which can be dropped.",
+         (double)search_pool_cached_bytes(searches)},
         {"process_resident_memory_bytes", "Resident memory of the process.", (double)resident},
     };
     for (size_t i = 0; i < COUNT_OF(values); i++) {

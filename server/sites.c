@@ -5,6 +5,9 @@
 
 #include <inttypes.h>
 
+/* A sweep that has not lifted what it should is still in hand, or ran out of memory. */
+enum { SWEEP_RETRY_MS = 1000 };
+
 void sites_init(Sites *sites, Host *host, Store *store) {
     sites->host = host;
     sites->store = store;
@@ -75,12 +78,22 @@ static void on_route(void *context, const Route *route, RouteNews news) {
     }
 }
 
-static void on_map(void *context, const Map *map, const Command *cause) {
+static int64_t next_sweep_ms(const Tenant *tenant) {
+    const int64_t end_ms = tenant->site ? site_next_expiry(tenant->site) : 0;
+    return end_ms && end_ms <= tenant->swept_ms ? tenant->swept_ms + SWEEP_RETRY_MS : end_ms;
+}
+
+static void plan_sweep(const Tenant *tenant) {
+    tenant->sites->next_sweep_ms = expiry_first(tenant->sites->next_sweep_ms, next_sweep_ms(tenant));
+}
+
+static void on_map(void *context, const Map *map, const Grid *before, const Command *cause) {
     Tenant *tenant = context;
-    store_put_map(tenant->sites->store, &tenant->record, map, cause->upload);
-    if (tenant->events) {
+    store_put_map(tenant->sites->store, &tenant->record, map, cause->survey.grid);
+    plan_sweep(tenant);
+    if (tenant->events && before) {
         Buffer data = {0};
-        event_write_map_data(&data, map->version, cause->upload ? NULL : &cause->delta);
+        event_write_map_change(&data, map, before, cause);
         event_log_add(tenant->events, EVENT_MAP, &data);
     }
 }
@@ -101,7 +114,7 @@ Tenant *sites_create(Sites *sites, const Id *id, Grid *upload) {
     Tenant *known = sites_find(sites, id);
     Tenant *tenant = known ? known : add_tenant(sites, id);
     if (tenant && open_site(tenant, upload, store_retired_version(sites->store, id) + 1)) {
-        on_map(tenant, site_map(tenant->site), &(Command){.kind = COMMAND_REPLACE, .upload = upload});
+        on_map(tenant, site_map(tenant->site), upload, &(Command){.kind = COMMAND_REPLACE, .survey.grid = upload});
         return tenant;
     }
     if (tenant && !known) {
@@ -127,34 +140,53 @@ EventLog *tenant_events(Tenant *tenant) {
     return tenant->events;
 }
 
+/* A command that no client waits for. */
 typedef struct {
     Sites *sites;
     Command command;
     Effects effects;
-} Restoration;
+} Errand;
 
-static void end_restoration(Effects *effects) {
-    Restoration *restoration = CONTAINER_OF(effects, Restoration, effects);
-    restoration->sites->restoring--;
+static void end_errand(Effects *effects) {
+    Errand *errand = CONTAINER_OF(effects, Errand, effects);
+    errand->sites->restoring -= errand->command.kind == COMMAND_REPORT;
     effects_free(effects);
-    command_free(&restoration->command);
-    free(restoration);
+    command_free(&errand->command);
+    free(errand);
+}
+
+/* Takes over the command, unless there is no memory. */
+static bool run_errand(const Tenant *tenant, const Command *command) {
+    Errand *errand = malloc(sizeof *errand);
+    if (errand) {
+        errand->sites = tenant->sites;
+        errand->command = *command;
+        errand->sites->restoring += command->kind == COMMAND_REPORT;
+        site_apply(tenant->site, &errand->command, &errand->effects, end_errand);
+    }
+    return errand != NULL;
+}
+
+void sites_sweep(Sites *sites) {
+    const int64_t now_ms = store_clock_ms(sites->store);
+    sites->next_sweep_ms = 0;
+    for (Tenant *tenant = sites->tenants; tenant; tenant = tenant->hh.next) {
+        const int64_t due_ms = next_sweep_ms(tenant);
+        if (due_ms && due_ms <= now_ms) {
+            tenant->swept_ms = now_ms;
+            run_errand(tenant, &(Command){.kind = COMMAND_EXPIRE, .now_ms = now_ms});
+        }
+        plan_sweep(tenant);
+    }
 }
 
 /* The site takes calls at once: each waits only for the sessions that it concerns. */
 static bool restore(Tenant *tenant, LoadedMap *map) {
-    Restoration *restoration = malloc(sizeof *restoration);
-    if (!restoration || !open_site(tenant, map->stored.grid, map->version)) {
-        free(restoration);
-        return false;
-    }
-    restoration->sites = tenant->sites;
-    restoration->command =
-        (Command){.kind = COMMAND_REPORT, .reports = map->sessions, .report_count = map->session_count};
-    map->sessions = NULL;
-    tenant->sites->restoring++;
-    site_apply(tenant->site, &restoration->command, &restoration->effects, end_restoration);
-    if (site_fleet(tenant->site)->open_count != map->session_count) {
+    const Command command = {.kind = COMMAND_REPORT, .reports = map->sessions, .report_count = map->session_count};
+    const bool begun = open_site(tenant, map->stored.grid, map->version) && run_errand(tenant, &command);
+    map->sessions = begun ? NULL : map->sessions;
+    plan_sweep(tenant);
+    if (!begun || site_fleet(tenant->site)->open_count != map->session_count) {
         close_site(tenant);
         return false;
     }

@@ -9,6 +9,7 @@ typedef struct {
     Record record;
     Site *site;       /* NULL after a deletion that is not on disk yet, and while the record has failed */
     EventLog *events; /* from the first stream on: before that no client has a place to resume from */
+    int64_t swept_ms; /* when it was last told to lift what has ended */
     Sites *sites;
     UT_hash_handle hh;
 } Tenant;
@@ -21,6 +22,7 @@ struct Sites {
     size_t count;     /* of those with a site */
     size_t restoring; /* sites whose stored sessions are still being planned */
     uint64_t failures;
+    int64_t next_sweep_ms; /* no block or zone ends before this; 0 is never */
     uint64_t retired_revisions[RETIRED_BUCKETS];
 };
 
@@ -36,6 +38,9 @@ Tenant *sites_find(const Sites *sites, const Id *id);
 
 /* For an id with no site, from a staged upload. NULL without memory. */
 Tenant *sites_create(Sites *sites, const Id *id, Grid *upload);
+
+/* Lifts the blocks and zones that have ended. Call it at next_sweep_ms, and pump the scheduler. */
+void sites_sweep(Sites *sites);
 
 void sites_delete(Tenant *tenant);
 

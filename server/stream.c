@@ -29,6 +29,15 @@ struct Stream {
     Stream *prev, *next;
 };
 
+/* Routes carry a smooth line only while someone listens for one. */
+static void count_smooth_readers(const Stream *stream, int change) {
+    EventLog *log = stream->log;
+    log->smooth_readers += stream->style.form == TRACE_SMOOTH ? change : 0;
+    if (log->site && *log->site) {
+        site_fleet(*log->site)->smooths = log->smooth_readers > 0;
+    }
+}
+
 Stream *stream_open(EventLog *log, RouteStyle style, const char *last_event_id) {
     Stream *stream = malloc(sizeof *stream);
     if (!stream) {
@@ -39,6 +48,7 @@ Stream *stream_open(EventLog *log, RouteStyle style, const char *last_event_id) 
     const bool resumes = text_to_number(given, &last) && last < log->next_id;
     *stream = (Stream){.log = log, .style = style, .next_id = resumes ? last + 1 : 0, .had_place = given.size > 0};
     buffer_add_text(&stream->out, "retry: 1000\n\n");
+    count_smooth_readers(stream, 1);
     log->users++;
     log->hub->stream_count++;
     DL_APPEND(log->streams, stream);
@@ -68,6 +78,7 @@ static void stream_free(Stream *stream) {
 void stream_close(Stream *stream) {
     DL_DELETE(stream->log->streams, stream);
     stream->log->hub->stream_count--;
+    count_smooth_readers(stream, -1);
     stream->closed = true;
     if (stream->phase != STREAM_AWAITING_ROUTES) {
         stream_free(stream);
@@ -119,7 +130,7 @@ static void send_next_route(Stream *stream) {
         return;
     }
     Buffer data = {0};
-    event_write_map_data(&data, stream->routes_version, NULL);
+    event_write_map_version(&data, stream->routes_version);
     stream->ended |= data.failed;
     if (!data.failed) {
         event_write(&stream->out, stream->next_id - 1, EVENT_MAP, (Text){data.data, data.size});

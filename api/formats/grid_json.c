@@ -1,7 +1,9 @@
 #include "api/formats/grid_json.h"
 
 #include "api/delta_json.h"
-#include "api/formats/overlay.h"
+#include "api/entry_json.h"
+#include "api/formats/frame_json.h"
+#include "api/runs.h"
 
 #define COST(digit) ['0' + (digit)] = (LETTER_KNOWN | ((digit)-1) * WEIGHT_PLAIN)
 static const Alphabet ALPHABET = {
@@ -18,136 +20,168 @@ static const Alphabet ALPHABET = {
     COST(8),
     COST(9),
 };
-static const RowFormat ROWS = {ALPHABET, ". (free), # (wall), ? (unknown) and 1 to 9 (a cost)", PROBLEM_BAD_VALUE};
+static const RowFormat ROWS = {ALPHABET, ". (free), # (wall), ? (unknown) and 1 to 9 (a cost)"};
 
-#define UNBUILT_KEYS "resolution, origin, stations, floors, lifts, nodes, edges, zones, traffic, info, data, layouts"
+const LayerForm LAYER_FORMS[GRID_LAYERS] = {
+    [GRID_LAYOUT] = {"surcharges", LAYOUT_SURCHARGE, 1, LAYOUT_SURCHARGE},
+    [GRID_BLOCKS] = {"blocks", BLOCK_PLAIN, BLOCK_PLAIN, BLOCK_PLAIN},
+    [GRID_COSTS] = {"costs", UINT16_MAX, WEIGHT_PLAIN, WEIGHT_MAX},
+    [GRID_KEEPOUT] = {"keepout", UINT16_MAX, 1, KEEPOUT_FORBIDDEN},
+    [GRID_SPEEDS] = {"speeds", UINT16_MAX, 1, 100},
+};
 
-/* A size given beside rows must agree with them. */
-static bool check_size(const Field *root, const char *key, int32_t size) {
-    const Field field = field_member(root, key);
-    return !field.value || json_number_value(field.value) == size ||
-           field_fail(&field, PROBLEM_BAD_VALUE, "must be %d, as in the rows, or be left out.", size);
-}
+#define SITE_KEYS "resolution, origin, ros, floors, lifts, stations, zones, sources, changes"
+#define UNBUILT_KEYS "nodes, edges, traffic, layouts"
 
-static bool read_rows(const Field *root, const Reader *reader, Grid **grid) {
-    const Field rows = field_member(root, "rows");
-    const Field first = field_item(&rows, 0);
-    size_t height = 0;
-    Text text = {0};
-    if (!field_array(&rows, &height) || (height && !field_text(&first, &text))) {
-        return false;
-    }
-    if (!height || !text.size) {
-        return field_fail(&rows, PROBLEM_BAD_VALUE, "must hold at least one row of at least one cell.");
-    }
-    *grid = layout_begin(text.size, height, reader);
-    for (size_t y = 0; *grid && y < height; y++) {
-        const Field row = field_item(&rows, y);
-        if (!field_text(&row, &text) || !layout_set_row(*grid, (int32_t)y, text, &ROWS, root->problem)) {
-            problem_point_at(root->problem, "/rows/%zu", y);
+static bool read_rows(const Field *rows, Grid *grid, uint32_t floor) {
+    for (size_t y = 0; y < json_array_size(rows->value); y++) {
+        const Field row = field_item(rows, y);
+        Text text;
+        if (!field_text(&row, &text) ||
+            (!layout_set_row(grid, floor, (int32_t)y, text, &ROWS, rows->problem) && !field_blame(&row))) {
             return false;
         }
     }
-    return *grid && check_size(root, "width", (*grid)->width) && check_size(root, "height", (*grid)->height);
+    return true;
 }
 
-static bool read_size(const Field *root, const Reader *reader, Grid **grid) {
-    const Field width = field_member(root, "width");
-    const Field height = field_member(root, "height");
-    int64_t columns = 0;
-    int64_t rows = 0;
-    if (!width.value && !height.value) {
-        return field_fail(root, PROBLEM_MISSING_KEY, "needs rows, or else width and height.");
+static bool read_wall(const Field *wall, Grid *grid, uint32_t floor) {
+    Place place;
+    if (!field_place(wall, &place, NULL) ||
+        !field_expect(wall, !place.has_floor || place.floor == floor, "on the floor that it is listed in")) {
+        return false;
     }
-    if (field_whole(&width, 1, INT64_MAX, &columns) && field_whole(&height, 1, INT64_MAX, &rows)) {
-        *grid = layout_begin((uint64_t)columns, (uint64_t)rows, reader);
+    place.floor = (uint8_t)floor;
+    const Status status = frame_check(grid->frame, &place, true);
+    if (status != STATUS_OK) {
+        return field_fail_place(wall, status, &place, NULL, grid->frame);
     }
-    return *grid != NULL;
+    return layer_set(&grid->layers[GRID_LAYOUT], cell_at(frame_point(grid->frame, &place)), LAYOUT_WALL) ||
+           problem_no_memory(wall->problem);
 }
 
-static bool read_walls(const Field *walls, Grid *grid) {
-    static const uint16_t WALL = LAYOUT_WALL;
+static bool read_walls(const Field *walls, Grid *grid, uint32_t floor) {
     size_t count = 0;
     bool read = field_array(walls, &count);
     for (size_t i = 0; read && i < count; i++) {
         const Field wall = field_item(walls, i);
-        Cell cell = {0, 0};
-        read = field_cell(&wall, &cell) &&
-               (rect_contains(grid_bounds(grid), cell) || field_fail_off_map(&wall, cell, grid)) &&
-               (layer_write_row(&grid->layers[GRID_LAYOUT], cell, 1, &WALL) || problem_no_memory(walls->problem));
+        read = read_wall(&wall, grid, floor);
     }
     return read;
 }
 
-/* Takes over `grid`. */
-static Grid *with_changes(Grid *grid, const Field *changes, const Limits *limits) {
-    Delta delta = {0};
+typedef struct {
+    Grid *grid;
+    GridLayer layer;
+} LayerTarget;
+
+static bool put_value(void *context, Cell cell, uint16_t value) {
+    const LayerTarget *target = context;
+    Layer **layer = &target->grid->layers[target->layer];
+    if (target->layer == GRID_COSTS && value == layout_weight(layer_at(target->grid->layers[GRID_LAYOUT], cell))) {
+        return true;
+    }
+    if (!layer_set(layer, cell, (layer_at(*layer, cell) & (uint16_t)~LAYER_FORMS[target->layer].bits) | value)) {
+        return false;
+    }
+    if (tile_offset_of(cell) == TILE_CELLS - 1) {
+        layer_tidy_tile(*layer, tile_index_of(cell));
+    }
+    return true;
+}
+
+static bool read_layers(const Field *layers, Survey *survey, uint32_t floor) {
+    const Frame *frame = survey->grid->frame;
+    bool read = field_object(layers, (Keys){"surcharges, blocks, costs, keepout, speeds", ""});
+    for (GridLayer layer = GRID_LAYOUT; read && layer < GRID_LAYERS; layer++) {
+        const LayerForm *form = &LAYER_FORMS[layer];
+        const Field runs = field_member(layers, form->key);
+        const RunReader reader = {frame,     frame_floor_rect(frame, floor),     form->least, form->most,
+                                  put_value, &(LayerTarget){survey->grid, layer}};
+        read = !runs.value || runs_read(&runs, &reader);
+        survey->brings_keepout |= runs.value && layer == GRID_KEEPOUT;
+        survey->brings_speeds |= runs.value && layer == GRID_SPEEDS;
+    }
+    return read;
+}
+
+static bool read_contents(const Field *root, const Reader *reader, Survey *survey) {
+    const Field list = field_member(root, "floors");
+    Grid *grid = survey->grid;
+    bool read = true;
+    for (uint32_t i = 0; read && i < grid->frame->floor_count; i++) {
+        const Field floor = floor_field(root, &list, i);
+        const Field rows = floor_rows(&floor);
+        const Field walls = field_member(&floor, "walls");
+        const Field layers = field_member(&floor, "layers");
+        read = read_rows(&rows, grid, i) && (!walls.value || read_walls(&walls, grid, i)) &&
+               (!layers.value || read_layers(&layers, survey, i));
+    }
+    /* A zone may name a station. */
+    static const GridRoster ORDER[] = {ROSTER_STATIONS, ROSTER_ZONES, ROSTER_SOURCES};
+    for (size_t i = 0; read && i < COUNT_OF(ORDER); i++) {
+        const Field entries = field_member(root, ROSTER_LISTS[ORDER[i]]);
+        read = !entries.value || roster_load(&entries, ORDER[i], reader->now_ms, grid);
+    }
+    return read;
+}
+
+static bool apply_changes(const Field *changes, const Reader *reader, Grid **grid) {
+    Delta delta = {.max_cells = 2 * rect_cells(grid_bounds(*grid)) + reader->limits->max_delta_cells};
     GridUpdate update = {0};
-    Grid *changed = NULL;
-    if (delta_read(changes, rect_cells(grid_bounds(grid)) + limits->max_delta_cells, &delta)) {
-        DeltaIndex fault;
-        const Status status = grid_edit(grid, &delta, &update, &fault);
-        if (status == STATUS_OK) {
-            changed = grid_retain(update.grid);
-        } else if (status == STATUS_OFF_MAP) {
-            delta_explain_off_map(&delta, fault, grid, changes->problem);
-        } else {
-            problem_no_memory(changes->problem);
-        }
+    Fault fault = {0};
+    bool applied = delta_read_changes(changes, &delta);
+    if (applied) {
+        const Status status = grid_edit(*grid, &delta, &(DeltaContext){.cells_meant = true}, &update, &fault);
+        applied = status == STATUS_OK || delta_explain(&delta, status, &fault, (*grid)->frame, reader->problem);
+    }
+    if (applied) {
+        grid_release(*grid);
+        *grid = grid_retain(update.grid);
     }
     grid_update_free(&update);
     delta_free(&delta);
-    grid_release(grid);
-    return changed;
+    return applied;
 }
 
-Grid *grid_json_read(json_t *body, const Reader *reader) {
-    const Field root = field_root(body, reader->problem);
-    const Field walls = field_member(&root, "walls");
-    const Field overlay = field_member(&root, "overlay");
-    const Field changes = field_member(&root, "changes");
-    Grid *grid = NULL;
-    const bool whole =
-        field_object(&root, (Keys){"rows, width, height, walls, changes, overlay", UNBUILT_KEYS}) &&
-        (field_member(&root, "rows").value ? read_rows(&root, reader, &grid) : read_size(&root, reader, &grid)) &&
-        grid && (!walls.value || read_walls(&walls, grid)) && (!overlay.value || overlay_read(&overlay, grid));
-    grid = layout_end(grid, whole, reader->problem);
-    return grid && changes.value ? with_changes(grid, &changes, reader->limits) : grid;
-}
-
-static char letter_of(uint16_t layout) {
-    if (layout & (LAYOUT_WALL | LAYOUT_UNKNOWN)) {
-        return layout & LAYOUT_WALL ? '#' : '?';
-    }
-    return (char)(layout ? '0' + layout_weight(layout) / WEIGHT_PLAIN : '.');
-}
-
-static void write_row(Buffer *out, const Grid *grid, int32_t y) {
-    for (int32_t first = 0; first < grid->width; first += TILE_SIDE) {
-        const Cell cell = {first, y};
-        const uint16_t *layout = layer_tile(grid->layers[GRID_LAYOUT], tile_index_of(cell)) + tile_offset_of(cell);
-        char letters[TILE_SIDE];
-        for (size_t i = 0; i < TILE_SIDE; i++) {
-            letters[i] = letter_of(layout[i]);
+static void warn_of_lifts(const Grid *grid, const Reader *reader) {
+    const Frame *frame = grid->frame;
+    uint64_t served = 0;
+    for (size_t i = 0; i < frame->landing_count; i++) {
+        const Landing *landing = &frame->landings[i];
+        const uint32_t floor = frame_floor_of(frame, landing->cell.y);
+        served |= UINT64_C(1) << floor;
+        if (layer_at(grid->layers[GRID_LAYOUT], landing->cell) & LAYOUT_WALL) {
+            reader_warn(reader, "Lift %u stops in a wall on floor %u.", landing->lift, floor);
         }
-        buffer_add(out, letters, (size_t)min_i32(TILE_SIDE, grid->width - first));
+    }
+    for (uint32_t floor = 0; frame->floor_count > 1 && floor < frame->floor_count; floor++) {
+        if (!(served >> floor & 1U)) {
+            reader_warn(reader, "No lift stops on floor %u.", floor);
+        }
     }
 }
 
-void grid_json_write(Buffer *out, const Grid *grid) {
-    buffer_reserve(out, grid_json_size(grid));
-    buffer_add_text(out, "{\"rows\":[\n");
-    for (int32_t y = 0; y < grid->height; y++) {
-        buffer_add_text(out, y ? ",\n\"" : "\"");
-        write_row(out, grid, y);
-        buffer_add_text(out, "\"");
+bool grid_json_read(json_t *body, const Reader *reader, Survey *survey) {
+    const Field root = field_root(body, reader->problem);
+    const Field changes = field_member(&root, "changes");
+    const bool known = field_object(&root, (Keys){"rows, width, height, walls, layers, " SITE_KEYS, UNBUILT_KEYS}) &&
+                       (!json_object_get(body, "floors") || field_object(&root, (Keys){SITE_KEYS, ""}));
+    Frame *frame = known ? frame_json_read(&root, reader) : NULL;
+    if (!frame) {
+        return false;
     }
-    buffer_add_text(out, "\n]");
-    overlay_write(out, grid);
-    buffer_add_text(out, "}\n");
-}
-
-size_t grid_json_size(const Grid *grid) {
-    const size_t overlaid = grid->layers[GRID_BLOCKS]->tiles_in_use + grid->layers[GRID_COSTS]->tiles_in_use;
-    return ((size_t)grid->width + sizeof "\"\",\n") * (size_t)grid->height + overlaid * TILE_CELLS;
+    survey->grid = grid_new(reader->budget, frame);
+    frame_release(frame);
+    if (!survey->grid) {
+        return problem_no_memory(reader->problem);
+    }
+    survey->grid = layout_end(survey->grid, read_contents(&root, reader, survey));
+    if (survey->grid && changes.value && !apply_changes(&changes, reader, &survey->grid)) {
+        survey->grid = layout_end(survey->grid, false);
+    }
+    if (survey->grid) {
+        warn_of_lifts(survey->grid, reader);
+    }
+    return survey->grid != NULL;
 }

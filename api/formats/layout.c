@@ -53,8 +53,8 @@ static bool check_letters(int32_t y, Text row, const RowFormat *format, Problem 
         if (!format->alphabet[letter]) {
             char name[16];
             snprintf(name, sizeof name, isprint(letter) ? "'%c'" : "byte 0x%02x", letter);
-            return problem_set(problem, PROBLEM_BAD_VALUE, "Row %d has %s in column %zu. The letters are %s.", y, name, x,
-                               format->legend);
+            return problem_set(problem, PROBLEM_BAD_VALUE, "Row %d has %s in column %zu. The letters are %s.", y, name,
+                               x, format->legend);
         }
     }
     return true;

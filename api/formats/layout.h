@@ -1,7 +1,7 @@
 /* Builds a grid's layout for the readers. */
 #pragma once
 
-#include "api/problem.h"
+#include "api/place_json.h"
 #include "config/settings.h"
 #include "planner/map/survey.h"
 
@@ -18,9 +18,8 @@ typedef struct {
 __attribute__((format(printf, 2, 3))) void reader_warn(const Reader *reader, const char *format, ...);
 
 /* What a map may say of its place in the world, in metres. */
-#define LEAST_RESOLUTION 1e-4
+#define LEAST_RESOLUTION 1e-3
 #define MOST_RESOLUTION 1e3
-#define MOST_COORDINATE 1e9
 
 /* Fails if a map of this size is over the limits. */
 bool layout_admits(uint64_t width, uint64_t height, const Reader *reader);

@@ -20,7 +20,8 @@ static bool put_sessions(Database *database, const Id *map, const SessionWrite *
 
 static bool put_grid(Database *database, Record *record) {
     TileIndex cursor = {0, 0};
-    if (!rows_put_tiles(database, &record->stored, record->sent.grid, &cursor, SIZE_MAX)) {
+    if (!rows_put_tiles(database, &record->stored, record->sent.grid, &cursor, SIZE_MAX) ||
+        !rows_put_parts(database, record->stored.id, record->stored.grid, record->sent.grid)) {
         return false;
     }
     grid_release(record->stored.grid);
@@ -49,7 +50,13 @@ static bool delete_unused(Database *database, Commit *commit) {
         return false;
     }
     commit->unused_is_gone = sqlite3_changes(database->connection) < DELETED_TILES;
-    return true;
+    return !commit->unused_is_gone ||
+           database_run(database, database_bind(database, SQL_DELETE_PARTS, "i", commit->unused_grid));
+}
+
+static bool put_staging(Database *database, Staging *staging) {
+    return rows_put_tiles(database, &staging->stored, staging->upload, &staging->cursor, STAGED_TILES) &&
+           (!staging_is_written(staging) || rows_put_parts(database, staging->stored.id, NULL, staging->upload));
 }
 
 void commit_write(Commit *commit, Database *database) {
@@ -58,7 +65,7 @@ void commit_write(Commit *commit, Database *database) {
         sound = put_record(database, record);
     }
     for (Staging *staging = commit->stagings; sound && staging; staging = staging->next_sent) {
-        sound = rows_put_tiles(database, &staging->stored, staging->upload, &staging->cursor, STAGED_TILES);
+        sound = put_staging(database, staging);
     }
     sound = sound && (!commit->unused_grid || delete_unused(database, commit)) &&
             (!commit->clock_us ||
@@ -66,7 +73,7 @@ void commit_write(Commit *commit, Database *database) {
             database_run(database, database_bind(database, SQL_COMMIT, ""));
     commit->succeeded = sound;
     for (Record *record = commit->records; commit->succeeded && record; record = record->next_sent) {
-        record->reloaded = record->sent.reload && rows_load_map(database, &record->id, &record->loaded);
+        record->reloaded = record->sent.reload && map_load(database, &record->id, &record->loaded);
         sound &= record->reloaded == record->sent.reload;
     }
     if (!sound) {

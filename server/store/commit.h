@@ -2,7 +2,7 @@
  * thread owns the parts marked "sent", and the loop only reads them. */
 #pragma once
 
-#include "server/store/rows.h"
+#include "server/store/load.h"
 
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
@@ -51,6 +51,10 @@ struct Staging {
     void (*done)(Staging *staging);
     Staging *prev, *next, *next_sent;
 };
+
+static inline bool staging_is_written(const Staging *staging) {
+    return staging->cursor.row >= staging->upload->layers[0]->tiles_down;
+}
 
 typedef struct {
     Record *records;

@@ -24,7 +24,8 @@ typedef struct {
     bool is_backup;
 } Loader;
 
-static bool take_clock(Loader *loader, sqlite3_stmt *row) {
+static bool take_clock(void *context, sqlite3_stmt *row) {
+    Loader *loader = context;
     uv_timeval64_t now;
     uv_gettimeofday(&now);
     const uint64_t now_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_usec;
@@ -35,13 +36,15 @@ static bool take_clock(Loader *loader, sqlite3_stmt *row) {
     return true;
 }
 
-static bool take_retired(Loader *loader, sqlite3_stmt *row) {
+static bool take_retired(void *context, sqlite3_stmt *row) {
+    Loader *loader = context;
     loader->contents->retired[(uint64_t)sqlite3_column_int64(row, 0) % RETIRED_BUCKETS] =
         (uint64_t)sqlite3_column_int64(row, 1);
     return true;
 }
 
-static bool take_grid_id(Loader *loader, sqlite3_stmt *row) {
+static bool take_grid_id(void *context, sqlite3_stmt *row) {
+    Loader *loader = context;
     Contents *contents = loader->contents;
     const int64_t id = sqlite3_column_int64(row, 0);
     contents->top_grid_id = id > contents->top_grid_id ? id : contents->top_grid_id;
@@ -51,7 +54,8 @@ static bool take_grid_id(Loader *loader, sqlite3_stmt *row) {
     return true;
 }
 
-static bool take_map(Loader *loader, sqlite3_stmt *row) {
+static bool take_map(void *context, sqlite3_stmt *row) {
+    Loader *loader = context;
     Contents *contents = loader->contents;
     LoadedMap *maps = array_grow(contents->maps, contents->map_count, &loader->map_capacity, sizeof *maps);
     if (!maps) {
@@ -64,22 +68,18 @@ static bool take_map(Loader *loader, sqlite3_stmt *row) {
         return database_fail(loader->database, "it is damaged: a map's id is malformed");
     }
     LoadedMap *map = &maps[contents->map_count++];
-    return rows_load_map(loader->database, &id, map) &&
+    return map_load(loader->database, &id, map) &&
            (map->stored.grid || database_fail(loader->database, "it is damaged: map %s cannot be found", id.text));
 }
 
-static bool take_orphan(Loader *loader, sqlite3_stmt *row) {
+static bool take_orphan(void *context, sqlite3_stmt *row) {
+    Loader *loader = context;
     (void)row;
     return database_fail(loader->database, "it is damaged: a session's map is missing");
 }
 
-static bool for_each_row(Loader *loader, Sql sql, bool (*take)(Loader *loader, sqlite3_stmt *row)) {
-    sqlite3_stmt *rows = database_bind(loader->database, sql, "");
-    Step step = database_step(loader->database, rows);
-    while (step == STEP_ROW) {
-        step = take(loader, rows) ? database_step(loader->database, rows) : STEP_FAILED;
-    }
-    return step == STEP_DONE;
+static bool for_each_row(Loader *loader, Sql sql, RowTaker *take) {
+    return database_for_each(loader->database, database_bind(loader->database, sql, ""), take, loader);
 }
 
 /* Clients may hold versions from after the backup was taken, which must not come to mean other maps. That goes for

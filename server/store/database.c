@@ -26,26 +26,30 @@ static const char SCHEMA[] =
     "PRAGMA user_version = " AS_TEXT(STORE_FORMAT) ";"
     "CREATE TABLE clock (microseconds INTEGER NOT NULL, is_backup INTEGER NOT NULL);"
     "INSERT INTO clock VALUES (0, 0);"
-    "CREATE TABLE maps (id TEXT PRIMARY KEY, version INTEGER NOT NULL, width INTEGER NOT NULL,"
-    " height INTEGER NOT NULL, grid INTEGER NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE TABLE maps (id TEXT PRIMARY KEY, version INTEGER NOT NULL, grid INTEGER NOT NULL,"
+    " checksum INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE TABLE parts (grid INTEGER, kind TEXT, name TEXT, json TEXT NOT NULL, checksum INTEGER NOT NULL,"
+    " PRIMARY KEY (grid, kind, name)) WITHOUT ROWID;"
     "CREATE TABLE tiles (grid INTEGER, layer INTEGER, y INTEGER, x INTEGER, cells BLOB NOT NULL,"
     " PRIMARY KEY (grid, layer, y, x)) WITHOUT ROWID;"
-    "CREATE TABLE sessions (map TEXT, id TEXT, x INTEGER NOT NULL, y INTEGER NOT NULL,"
-    " goal_x INTEGER, goal_y INTEGER, moves INTEGER NOT NULL, seq INTEGER, checksum INTEGER NOT NULL,"
-    " PRIMARY KEY (map, id)) WITHOUT ROWID;"
+    "CREATE TABLE sessions (map TEXT, id TEXT, json TEXT NOT NULL, in_metres INTEGER NOT NULL,"
+    " checksum INTEGER NOT NULL, PRIMARY KEY (map, id)) WITHOUT ROWID;"
     "CREATE TABLE retired (bucket INTEGER PRIMARY KEY, version INTEGER NOT NULL);";
 // clang-format on
 
 static const char *const STATEMENTS[SQL_COUNT] = {
     [SQL_BEGIN] = "BEGIN IMMEDIATE",
     [SQL_COMMIT] = "COMMIT",
-    [SQL_PUT_MAP] = "REPLACE INTO maps VALUES (?, ?, ?, ?, ?, ?)",
+    [SQL_PUT_MAP] = "REPLACE INTO maps VALUES (?, ?, ?, ?)",
     [SQL_DELETE_MAP] = "DELETE FROM maps WHERE id = ?",
     [SQL_PUT_TILE] = "REPLACE INTO tiles VALUES (?, ?, ?, ?, ?)",
     [SQL_DELETE_TILE] = "DELETE FROM tiles WHERE grid = ? AND layer = ? AND y = ? AND x = ?",
     [SQL_DELETE_SOME_TILES] = ("DELETE FROM tiles WHERE (grid, layer, y, x) IN (SELECT grid, layer, y, x FROM tiles"
                                " WHERE grid = ?1 AND ?1 NOT IN (SELECT grid FROM maps) LIMIT ?2)"),
-    [SQL_PUT_SESSION] = "REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    [SQL_PUT_PART] = "REPLACE INTO parts VALUES (?, ?, ?, ?, ?)",
+    [SQL_DELETE_PART] = "DELETE FROM parts WHERE grid = ? AND kind = ? AND name = ?",
+    [SQL_DELETE_PARTS] = "DELETE FROM parts WHERE grid = ?1 AND ?1 NOT IN (SELECT grid FROM maps)",
+    [SQL_PUT_SESSION] = "REPLACE INTO sessions VALUES (?, ?, ?, ?, ?)",
     [SQL_DELETE_SESSION] = "DELETE FROM sessions WHERE map = ? AND id = ?",
     [SQL_DELETE_SESSIONS] = "DELETE FROM sessions WHERE map = ?",
     [SQL_RETIRE] =
@@ -54,12 +58,13 @@ static const char *const STATEMENTS[SQL_COUNT] = {
     [SQL_GET_CLOCK] = "SELECT microseconds, is_backup FROM clock",
     [SQL_GET_RETIRED] = "SELECT bucket, version FROM retired",
     [SQL_GET_MAP_IDS] = "SELECT id FROM maps",
-    [SQL_GET_MAP] = "SELECT version, width, height, grid, checksum FROM maps WHERE id = ?",
+    [SQL_GET_MAP] = "SELECT version, grid, checksum FROM maps WHERE id = ?",
+    [SQL_GET_PARTS] = "SELECT name, json, checksum FROM parts WHERE grid = ? AND kind = ?",
     [SQL_GET_TILES] = "SELECT layer, y, x, cells FROM tiles WHERE grid = ?",
-    [SQL_GET_SESSIONS] = "SELECT id, x, y, goal_x, goal_y, moves, seq, checksum FROM sessions WHERE map = ?",
+    [SQL_GET_SESSIONS] = "SELECT id, json, checksum, in_metres FROM sessions WHERE map = ?",
     [SQL_GET_ORPHANS] = "SELECT id FROM sessions WHERE map NOT IN (SELECT id FROM maps)",
-    [SQL_GET_GRID_IDS] =
-        "SELECT grid, grid IN (SELECT grid FROM maps) FROM (SELECT grid FROM tiles UNION SELECT grid FROM maps)",
+    [SQL_GET_GRID_IDS] = ("SELECT grid, grid IN (SELECT grid FROM maps) FROM"
+                          " (SELECT grid FROM tiles UNION SELECT grid FROM parts UNION SELECT grid FROM maps)"),
 };
 
 /* The log is reused from its start after each checkpoint, and cut back to this if a large write stretched it. */
@@ -244,12 +249,9 @@ sqlite3_stmt *database_bind(Database *database, Sql sql, const char *types, ...)
             sqlite3_bind_int64(statement, at, va_arg(arguments, int64_t));
         } else if (*types == 't') {
             sqlite3_bind_text(statement, at, va_arg(arguments, const char *), -1, SQLITE_STATIC);
-        } else if (*types == 'b') {
+        } else {
             const char *bytes = va_arg(arguments, const char *);
             sqlite3_bind_blob(statement, at, bytes, va_arg(arguments, int), SQLITE_STATIC);
-        } else {
-            const int64_t *number = va_arg(arguments, const int64_t *);
-            (void)(number ? sqlite3_bind_int64(statement, at, *number) : sqlite3_bind_null(statement, at));
         }
     }
     va_end(arguments);
@@ -264,6 +266,14 @@ Step database_step(Database *database, sqlite3_stmt *statement) {
     const bool done = code == SQLITE_DONE || check(database, code);
     sqlite3_reset(statement);
     return done ? STEP_DONE : STEP_FAILED;
+}
+
+bool database_for_each(Database *database, sqlite3_stmt *rows, RowTaker *take, void *context) {
+    Step step = database_step(database, rows);
+    while (step == STEP_ROW) {
+        step = take(context, rows) ? database_step(database, rows) : STEP_FAILED;
+    }
+    return step == STEP_DONE;
 }
 
 void database_roll_back(Database *database) {

@@ -16,6 +16,9 @@ typedef enum {
     SQL_PUT_TILE,
     SQL_DELETE_TILE,
     SQL_DELETE_SOME_TILES,
+    SQL_PUT_PART,
+    SQL_DELETE_PART,
+    SQL_DELETE_PARTS,
     SQL_PUT_SESSION,
     SQL_DELETE_SESSION,
     SQL_DELETE_SESSIONS,
@@ -25,6 +28,7 @@ typedef enum {
     SQL_GET_RETIRED,
     SQL_GET_MAP_IDS,
     SQL_GET_MAP,
+    SQL_GET_PARTS,
     SQL_GET_TILES,
     SQL_GET_SESSIONS,
     SQL_GET_ORPHANS,
@@ -55,7 +59,7 @@ void database_close(Database *database);
 /* Copies the store in `directory`, which a daemon may be using, to a new file. Logs the outcome. */
 bool database_back_up(const char *directory, const char *target);
 
-/* Binds each argument by its letter in `types`: i is an int64_t, n a pointer to one or NULL, t a string, and b a
+/* Binds each argument by its letter in `types`: i is an int64_t, t a string, and b a
  * pointer and an int size. Text and blobs must outlive the statement's run. */
 sqlite3_stmt *database_bind(Database *database, Sql sql, const char *types, ...);
 
@@ -67,6 +71,9 @@ Step database_step(Database *database, sqlite3_stmt *statement);
 static inline bool database_run(Database *database, sqlite3_stmt *statement) {
     return database_step(database, statement) == STEP_DONE;
 }
+
+typedef bool RowTaker(void *context, sqlite3_stmt *row);
+bool database_for_each(Database *database, sqlite3_stmt *rows, RowTaker *take, void *context);
 
 /* Returns false. */
 __attribute__((format(printf, 2, 3))) bool database_fail(Database *database, const char *format, ...);

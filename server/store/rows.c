@@ -1,6 +1,8 @@
 #include "server/store/rows.h"
 
-#include "api/field.h"
+#include "api/entry_json.h"
+#include "api/formats/export.h"
+#include "api/trip_json.h"
 #include "planner/array.h"
 
 #include <lz4.h>
@@ -8,32 +10,27 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tiles and checksums are stored little-endian");
 
-enum { TILE_BYTES = TILE_CELLS * sizeof(uint16_t) };
-
 static uint32_t checksum_of(const void *bytes, size_t size, const int64_t *numbers, size_t count) {
     return (uint32_t)crc32_z(crc32_z(0, bytes, size), (const Bytef *)numbers, count * sizeof *numbers);
 }
 
-/* A tile of zeros has no row, and adds nothing to the sum. */
-static uint32_t tile_checksum(const uint16_t *cells, size_t layer, TileIndex index) {
+uint32_t tile_checksum(const uint16_t *cells, size_t layer, TileIndex index) {
     static const uint16_t ZEROS[TILE_CELLS];
     const int64_t key[] = {(int64_t)layer, index.row, index.column};
     return memcmp(cells, ZEROS, TILE_BYTES) == 0 ? 0 : checksum_of(cells, TILE_BYTES, key, COUNT_OF(key));
 }
 
-static uint32_t map_checksum(const Id *map, uint64_t version, const StoredGrid *stored) {
-    const int64_t numbers[] = {(int64_t)version, stored->grid->width, stored->grid->height, stored->checksum};
+uint32_t map_checksum(const Id *map, uint64_t version, const StoredGrid *stored) {
+    int64_t numbers[2 + GRID_ROSTERS] = {(int64_t)version, stored->checksum};
+    for (size_t i = 0; i < GRID_ROSTERS; i++) {
+        numbers[2 + i] = (int64_t)roster_count(stored->grid->rosters[i]);
+    }
     return checksum_of(map->text, strlen(map->text), numbers, COUNT_OF(numbers));
 }
 
-static uint32_t session_checksum(const Id *session, const Trip *trip) {
-    const int64_t numbers[] = {trip->position.x,
-                               trip->position.y,
-                               trip->has_goal ? trip->goal.x : -1,
-                               trip->has_goal ? trip->goal.y : -1,
-                               trip->vehicle.moves,
-                               trip->has_seq ? trip->seq : -1};
-    return checksum_of(session->text, strlen(session->text), numbers, COUNT_OF(numbers));
+uint32_t text_checksum(const char *name, Text json, bool flag) {
+    const int64_t numbers[] = {(int64_t)crc32_z(0, (const Bytef *)name, strlen(name)), flag};
+    return checksum_of(json.data, json.size, numbers, COUNT_OF(numbers));
 }
 
 static bool put_tile(Database *database, StoredGrid *stored, const Grid *grid, size_t layer, TileIndex index) {
@@ -55,9 +52,9 @@ static bool put_tile(Database *database, StoredGrid *stored, const Grid *grid, s
 }
 
 bool rows_put_tiles(Database *database, StoredGrid *stored, const Grid *grid, TileIndex *cursor, size_t most) {
-    for (; layers_next_difference(stored->grid->layers, grid->layers, GRID_STATE_LAYERS, cursor) && most;
+    for (; layers_next_difference(stored->grid->layers, grid->layers, GRID_LAYERS, cursor) && most;
          cursor->column++, most--) {
-        for (size_t layer = 0; layer < GRID_STATE_LAYERS; layer++) {
+        for (size_t layer = 0; layer < GRID_LAYERS; layer++) {
             if (!put_tile(database, stored, grid, layer, *cursor)) {
                 return false;
             }
@@ -66,9 +63,52 @@ bool rows_put_tiles(Database *database, StoredGrid *stored, const Grid *grid, Ti
     return true;
 }
 
+/* Ends the text, so that it can be bound. */
+static bool seal(Database *database, Buffer *json, Text *text) {
+    buffer_add(json, "", 1);
+    *text = (Text){json->data, json->size - 1};
+    return !json->failed || database_fail(database, "there is no memory to write a row");
+}
+
+/* Frees the JSON. */
+static bool put_part(Database *database, int64_t id, const char *kind, const char *name, Buffer *json) {
+    Text text;
+    const bool written = seal(database, json, &text) &&
+                         database_run(database, database_bind(database, SQL_PUT_PART, "ittti", id, kind, name,
+                                                              text.data, (int64_t)text_checksum(name, text, false)));
+    buffer_free(json);
+    return written;
+}
+
+/* With the time taken as 0, the life that is written is the end on the store's clock. */
+static bool put_entry(Database *database, int64_t id, const Grid *grid, GridRoster roster, RosterDifference news) {
+    if (!news.after) {
+        return database_run(database, database_bind(database, SQL_DELETE_PART, "itt", id, ROSTER_NOUNS[roster],
+                                                    news.before->name.text));
+    }
+    Buffer json = {0};
+    entry_write(&json, grid, roster, news.after, 0);
+    return put_part(database, id, ROSTER_NOUNS[roster], news.after->name.text, &json);
+}
+
+bool rows_put_parts(Database *database, int64_t id, const Grid *before, const Grid *grid) {
+    bool sound = true;
+    if (!before || before->frame != grid->frame) {
+        Buffer json = {0};
+        export_write_frame(&json, grid->frame);
+        sound = put_part(database, id, FRAME_PART, "", &json);
+    }
+    for (GridRoster roster = ROSTER_ZONES; roster < GRID_ROSTERS; roster++) {
+        for (RosterDifference news = {0};
+             sound && roster_next_difference(before ? before->rosters[roster] : NULL, grid->rosters[roster], &news);) {
+            sound = put_entry(database, id, grid, roster, news);
+        }
+    }
+    return sound;
+}
+
 bool rows_put_map(Database *database, const Id *map, uint64_t version, const StoredGrid *stored) {
-    return database_run(database, database_bind(database, SQL_PUT_MAP, "tiiiii", map->text, (int64_t)version,
-                                                (int64_t)stored->grid->width, (int64_t)stored->grid->height, stored->id,
+    return database_run(database, database_bind(database, SQL_PUT_MAP, "tiii", map->text, (int64_t)version, stored->id,
                                                 (int64_t)map_checksum(map, version, stored)));
 }
 
@@ -85,116 +125,14 @@ bool rows_put_session(Database *database, const Id *map, const Id *session, cons
     if (!trip) {
         return database_run(database, database_bind(database, SQL_DELETE_SESSION, "tt", map->text, session->text));
     }
-    const int64_t goal[] = {trip->goal.x, trip->goal.y};
-    return database_run(database, database_bind(database, SQL_PUT_SESSION, "ttiinnini", map->text, session->text,
-                                                (int64_t)trip->position.x, (int64_t)trip->position.y,
-                                                trip->has_goal ? &goal[0] : NULL, trip->has_goal ? &goal[1] : NULL,
-                                                (int64_t)trip->vehicle.moves, trip->has_seq ? &trip->seq : NULL,
-                                                (int64_t)session_checksum(session, trip)));
-}
-
-static bool damaged(Database *database, const LoadedMap *loaded, const char *part) {
-    return database_fail(database, "it is damaged: %s of map %s does not match its checksum", part, loaded->id.text);
-}
-
-static bool out_of_memory(Database *database, const LoadedMap *loaded) {
-    return database_fail(database, "there is no memory for map %s; raise memory_mb", loaded->id.text);
-}
-
-static bool load_tile(Database *database, sqlite3_stmt *row, LoadedMap *loaded) {
-    Grid *grid = loaded->stored.grid;
-    const size_t layer = (size_t)sqlite3_column_int64(row, 0);
-    const TileIndex index = {.row = sqlite3_column_int(row, 1), .column = sqlite3_column_int(row, 2)};
-    const Rect tiles = {0, 0, grid->layers[0]->tiles_across - 1, grid->layers[0]->tiles_down - 1};
-    if (layer >= GRID_STATE_LAYERS || !rect_contains(tiles, (Cell){index.column, index.row})) {
-        return damaged(database, loaded, "a tile");
-    }
-    uint16_t *cells = layer_edit_tile(&grid->layers[layer], index);
-    if (!cells) {
-        return out_of_memory(database, loaded);
-    }
-    const char *packed = sqlite3_column_blob(row, 3);
-    if (LZ4_decompress_safe(packed, (char *)cells, sqlite3_column_bytes(row, 3), TILE_BYTES) != TILE_BYTES) {
-        return damaged(database, loaded, "a tile");
-    }
-    loaded->stored.checksum += tile_checksum(cells, layer, index);
-    return true;
-}
-
-static bool load_session(Database *database, sqlite3_stmt *row, LoadedMap *loaded, size_t *capacity) {
-    const Trip trip = {
-        .position = {sqlite3_column_int(row, 1), sqlite3_column_int(row, 2)},
-        .has_goal = sqlite3_column_type(row, 3) != SQLITE_NULL,
-        .goal = {sqlite3_column_int(row, 3), sqlite3_column_int(row, 4)},
-        .vehicle = {.moves = (uint32_t)sqlite3_column_int(row, 5)},
-        .has_seq = sqlite3_column_type(row, 6) != SQLITE_NULL,
-        .seq = sqlite3_column_int64(row, 6),
-    };
-    Id id;
-    const char *name = (const char *)sqlite3_column_text(row, 0);
-    if (!name || !id_from_text((Text){name, strlen(name)}, &id) ||
-        session_checksum(&id, &trip) != sqlite3_column_int64(row, 7)) {
-        return damaged(database, loaded, "a session");
-    }
-    Report *sessions = array_grow(loaded->sessions, loaded->session_count, capacity, sizeof *sessions);
-    if (!sessions) {
-        return out_of_memory(database, loaded);
-    }
-    loaded->sessions = sessions;
-    sessions[loaded->session_count++] = (Report){
-        .kind = REPORT_RESTORE,
-        .session = id,
-        .has_position = true,
-        .position = trip.position,
-        .goal_change = trip.has_goal ? GOAL_SET : GOAL_NONE,
-        .goal = trip.goal,
-        .vehicle = trip.vehicle,
-        .has_seq = trip.has_seq,
-        .seq = trip.seq,
-    };
-    return true;
-}
-
-static bool load_parts(Database *database, LoadedMap *loaded) {
-    sqlite3_stmt *tiles = database_bind(database, SQL_GET_TILES, "i", loaded->stored.id);
-    Step step = database_step(database, tiles);
-    while (step == STEP_ROW) {
-        step = load_tile(database, tiles, loaded) ? database_step(database, tiles) : STEP_FAILED;
-    }
-    sqlite3_stmt *sessions = database_bind(database, SQL_GET_SESSIONS, "t", loaded->id.text);
-    size_t capacity = 0;
-    step = step == STEP_DONE ? database_step(database, sessions) : step;
-    while (step == STEP_ROW) {
-        step = load_session(database, sessions, loaded, &capacity) ? database_step(database, sessions) : STEP_FAILED;
-    }
-    return step == STEP_DONE;
-}
-
-bool rows_load_map(Database *database, const Id *map, LoadedMap *loaded) {
-    *loaded = (LoadedMap){.id = *map};
-    sqlite3_stmt *row = database_bind(database, SQL_GET_MAP, "t", map->text);
-    const Step step = database_step(database, row);
-    if (step != STEP_ROW) {
-        return step == STEP_DONE;
-    }
-    loaded->version = (uint64_t)sqlite3_column_int64(row, 0);
-    const int64_t width = sqlite3_column_int64(row, 1);
-    const int64_t height = sqlite3_column_int64(row, 2);
-    loaded->stored.id = sqlite3_column_int64(row, 3);
-    const int64_t checksum = sqlite3_column_int64(row, 4);
-    sqlite3_reset(row);
-    if (width < 1 || height < 1 || width > GRID_MAX_SIDE || height > GRID_MAX_SIDE || width * height > GRID_MAX_CELLS) {
-        return damaged(database, loaded, "the size");
-    }
-    loaded->stored.grid = grid_new(database->budget, (int32_t)width, (int32_t)height);
-    return (loaded->stored.grid || out_of_memory(database, loaded)) && load_parts(database, loaded) &&
-           (map_checksum(map, loaded->version, &loaded->stored) == checksum ||
-            damaged(database, loaded, "the layout")) &&
-           (grid_finish(loaded->stored.grid) || out_of_memory(database, loaded));
-}
-
-void loaded_map_free(LoadedMap *loaded) {
-    grid_release(loaded->stored.grid);
-    free(loaded->sessions);
-    *loaded = (LoadedMap){0};
+    Buffer json = {0};
+    Text text;
+    trip_write(&json, trip);
+    const bool written =
+        seal(database, &json, &text) &&
+        database_run(database, database_bind(database, SQL_PUT_SESSION, "tttii", map->text, session->text, text.data,
+                                             (int64_t)trip->in_metres,
+                                             (int64_t)text_checksum(session->text, text, trip->in_metres)));
+    buffer_free(&json);
+    return written;
 }

@@ -1,8 +1,9 @@
-/* Maps and sessions as rows of the database, with checksums: SQLite notices a broken structure, but not a wrong byte
- * or a missing row. Every failure leaves its cause in the database's error. */
+/* Writes maps and sessions as rows of the database, with checksums: SQLite notices a broken structure, but not a wrong
+ * byte or a missing row. Every failure leaves its cause in the database's error. */
 #pragma once
 
-#include "planner/fleet/report.h"
+#include "api/buffer.h"
+#include "planner/fleet/trip.h"
 #include "server/store/database.h"
 
 /* The tiles stored under one id. The sum of their checksums is kept up as they change. */
@@ -12,17 +13,23 @@ typedef struct {
     uint32_t checksum;
 } StoredGrid;
 
-/* A map as read back. Owns its grid and sessions. */
-typedef struct {
-    Id id;
-    uint64_t version;
-    StoredGrid stored;
-    Report *sessions;
-    size_t session_count;
-} LoadedMap;
+enum { TILE_BYTES = TILE_CELLS * sizeof(uint16_t) };
+
+/* The kind of the part that every grid has. The others are named like their rosters' entries. */
+#define FRAME_PART "frame"
+
+/* A tile of zeros has no row, and adds nothing to the sum. */
+uint32_t tile_checksum(const uint16_t *cells, size_t layer, TileIndex index);
+uint32_t map_checksum(const Id *map, uint64_t version, const StoredGrid *stored);
+
+/* Of a part or a session. `flag` is a session's in_metres. */
+uint32_t text_checksum(const char *name, Text json, bool flag);
 
 /* Writes the tiles in which `grid` differs from stored->grid, from `*cursor` on, and stops after about `most`. */
 bool rows_put_tiles(Database *database, StoredGrid *stored, const Grid *grid, TileIndex *cursor, size_t most);
+
+/* Writes the frame, zones, stations and sources that differ from those `before`, which may be NULL. */
+bool rows_put_parts(Database *database, int64_t id, const Grid *before, const Grid *grid);
 
 bool rows_put_map(Database *database, const Id *map, uint64_t version, const StoredGrid *stored);
 
@@ -34,7 +41,3 @@ bool rows_retire(Database *database, uint32_t bucket, uint64_t version);
 
 /* Deletes the session if `trip` is NULL. */
 bool rows_put_session(Database *database, const Id *map, const Id *session, const Trip *trip);
-
-/* Leaves loaded->stored.grid NULL if there is no such map. Free `loaded` whatever the result. */
-bool rows_load_map(Database *database, const Id *map, LoadedMap *loaded);
-void loaded_map_free(LoadedMap *loaded);

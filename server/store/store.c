@@ -150,9 +150,8 @@ bool store_wait(Store *store, Waiter *waiter) {
 }
 
 bool store_stage(Store *store, Staging *staging) {
-    staging->stored =
-        (StoredGrid){.id = ++store->contents.top_grid_id,
-                     .grid = grid_new(store->database.budget, staging->upload->width, staging->upload->height)};
+    staging->stored = (StoredGrid){.id = ++store->contents.top_grid_id,
+                                   .grid = grid_new(store->database.budget, staging->upload->frame)};
     if (staging->stored.grid) {
         DL_APPEND(store->stagings, staging);
         store->wanted = true;
@@ -264,7 +263,7 @@ static void receive_record(Store *store, Record *record, bool succeeded) {
 }
 
 static void receive_staging(Store *store, Staging *staging, bool succeeded) {
-    staging->complete = succeeded && staging->cursor.row >= staging->upload->layers[0]->tiles_down;
+    staging->complete = succeeded && staging_is_written(staging);
     staging->ended = staging->complete || !succeeded;
     store->wanted |= !staging->ended;
     if (staging->ended) {

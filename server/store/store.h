@@ -74,6 +74,10 @@ void store_close(Store *store);
 /* Microseconds, never going back, in this run or from one to the next. */
 uint64_t store_clock_us(const Store *store);
 
+static inline int64_t store_clock_ms(const Store *store) {
+    return (int64_t)(store_clock_us(store) / 1000);
+}
+
 /* The highest version that a deleted map of this id may have had. */
 uint64_t store_retired_version(const Store *store, const Id *map);
 

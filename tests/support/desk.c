@@ -4,7 +4,8 @@
 
 void desk_open(Desk *desk) {
     *desk = (Desk){.settings = settings_defaults()};
-    host_init(&desk->host, desk->settings.limits.memory_mb << 20U, desk->settings.limits.max_sessions);
+    host_init(&desk->host, desk->settings.limits.memory_mb << 20U, desk->settings.limits.max_sessions,
+              desk->settings.limits.max_kinds);
 }
 
 void desk_close(Desk *desk) {
@@ -21,8 +22,11 @@ static void act(Desk *desk) {
     if (action != ACTION_COMMAND && action != ACTION_PUT_MAP) {
         return;
     }
+    if (!desk->site && action == ACTION_PUT_MAP && call->command.dry_run) {
+        return;
+    }
     if (!desk->site && action == ACTION_PUT_MAP) {
-        desk->site = site_new(&desk->host, call->command.upload, &(SiteOptions){.version = 1});
+        desk->site = site_new(&desk->host, call->command.survey.grid, &(SiteOptions){.version = 1});
         call->created = true;
         call->command.kind = COMMAND_READ_MAP;
     }
@@ -38,7 +42,7 @@ static void act(Desk *desk) {
 const Reply *desk_send(Desk *desk, const char *line, Text body) {
     Call *call = &desk->call;
     call_free(call);
-    *call = (Call){.settings = &desk->settings, .budget = &desk->host.searches.budget};
+    *call = (Call){.settings = &desk->settings, .budget = &desk->host.searches.budget, .command.now_ms = desk->now_ms};
     char method[16];
     const size_t length = strcspn(line, " ");
     snprintf(method, sizeof method, "%.*s", (int)length, line);

@@ -9,6 +9,7 @@ typedef struct {
     Host host;
     Site *site; /* whatever map the path names; NULL until one is uploaded */
     Call call;
+    int64_t now_ms;
 } Desk;
 
 /* The desk must not move. */

@@ -26,6 +26,7 @@ JSON = "application/json"
 EVENTS = "text/event-stream"
 MAP = "/v1/maps/{map}"
 SESSION = MAP + "/sessions/{session}"
+ENTRIES = ("/zones/{zone}", "/stations/{station}")
 
 Node = dict[str, Any]
 
@@ -36,6 +37,10 @@ def resolved(node: Node) -> Node:
 
 def validate(value: Any, schema: Node) -> None:
     jsonschema.Draft202012Validator(schema, resolver=RESOLVER).validate(value)
+
+
+def fits(value: Any, schema: Node) -> bool:
+    return bool(jsonschema.Draft202012Validator(schema, resolver=RESOLVER).is_valid(value))
 
 
 def nodes_of(value: Any) -> Iterator[Node]:
@@ -49,6 +54,9 @@ def nodes_of(value: Any) -> Iterator[Node]:
 def described_objects(value: Any, schema: Node) -> Iterator[tuple[Node, Node]]:
     """The objects in a value, each with the schema that lists its keys."""
     schema = resolved(schema)
+    if "properties" not in schema:
+        choices = [resolved(choice) for choice in schema.get("anyOf", []) + schema.get("oneOf", [])]
+        schema = next((choice for choice in choices if fits(value, choice)), schema)
     if isinstance(value, dict) and "properties" in schema:
         yield value, schema
         for key in list(value):
@@ -85,7 +93,7 @@ class Operation:
         self.examples = [
             Example(example["value"], media_type, media["schema"])
             for media_type, media in resolved(self.node.get("requestBody", {})).get("content", {}).items()
-            for example in media["examples"].values()
+            for example in media.get("examples", {}).values()
         ]
 
     def __repr__(self) -> str:
@@ -172,8 +180,8 @@ class RunningDaemonTest(DaemonTest):
             self.assertEqual(reply.body, b"")
             return
         media_type = reply.headers.get_content_type()
-        value = reply.json if media_type.endswith("json") else reply.body.decode()
-        validate(value, response["content"][media_type]["schema"])
+        value = reply.json if media_type.endswith("json") else reply.body.decode(errors="replace")
+        validate(value, response["content"][media_type].get("schema", {}))
 
     def prepare(self, path: str, including_itself: bool = True) -> None:
         """Makes a map, a session and whatever else the path names. The reference lists an owner before its parts."""
@@ -203,13 +211,13 @@ class RunningDaemonTest(DaemonTest):
 
     def test_takes_each_parameter(self) -> None:
         for operation in OPERATIONS.values():
-            self.prepare(operation.path)
             for parameter in (p for p in operation.parameters if p["in"] != "path"):
                 with self.subTest(operation, parameter=parameter["name"]):
                     validate(parameter["example"], parameter["schema"])
                     for value in parameter["schema"].get("enum", [parameter["example"]]):
                         given = {parameter["name"]: as_parameter(value)}
                         query, headers = (given, {}) if parameter["in"] == "query" else ({}, given)
+                        self.prepare(operation.path)
                         reply = self.send(operation, query=query, headers=headers)
                         self.assertLess(reply.status, 300, reply.body)
 
@@ -280,7 +288,14 @@ class RunningDaemonTest(DaemonTest):
         text = b""
         while not text.endswith(b"event: map\n"):
             text += stream.readline() or self.fail("the stream ended within its snapshot")
-        for key in [("POST", SESSION + "/position"), ("POST", MAP + "/deltas"), ("DELETE", SESSION), ("DELETE", MAP)]:
+        entries = [(method, MAP + path) for method in ("PUT", "DELETE") for path in ENTRIES]
+        for key in [
+            ("POST", SESSION + "/position"),
+            ("POST", MAP + "/deltas"),
+            *entries,
+            ("DELETE", SESSION),
+            ("DELETE", MAP),
+        ]:
             self.send(OPERATIONS[key])
         events = re.findall(r"^event: (.*)\ndata: (.*)$", (text + stream.read()).decode(), re.M)
         self.assertEqual(

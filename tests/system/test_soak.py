@@ -86,9 +86,11 @@ class SoakTest(DaemonTest):
     def test_memory_and_store_level_off(self) -> None:
         daemon = self.daemon()
         load = Load(daemon)
-        with repeating(load.write, load.drive, load.visit, load.upload, load.listen, pause_s=0.05):
-            halfway = sizes_after_half(daemon)
-            end = sizes_after_half(daemon)
+        # The listener stops first, since it would wait for ever for events that nobody causes.
+        with repeating(load.write, load.drive, load.visit, load.upload, pause_s=0.05):
+            with repeating(load.listen, pause_s=0.05):
+                halfway = sizes_after_half(daemon)
+                end = sizes_after_half(daemon)
             print(f"\nsoak: {daemon.metric('fleetpath_requests_total'):.0f} requests")
         for name, before, after in zip(("resident memory", "store"), halfway, end):
             print(f"soak: {name} {before:.0f} kB at minute 5, {after:.0f} kB at minute 10 ({after / before - 1:+.1%})")

@@ -1,0 +1,128 @@
+#include "api/trip_json.h"
+
+#include "planner/array.h"
+
+#define MOST_LENGTH 1e6
+#define MOST_TURN_COST 1e4
+
+static const struct {
+    const char *name;
+    double least, most;
+} VEHICLE_FIELDS[VEHICLE_KEYS] = {
+    [VEHICLE_MOVES] = {"moves", HEADING_STRAIGHT_COUNT, HEADING_COUNT},
+    [VEHICLE_RADIUS] = {"radius", 0, MOST_LENGTH},
+    [VEHICLE_MARGIN] = {"margin", 0, MOST_LENGTH},
+    [VEHICLE_TOLERANCE] = {"tolerance", 0, MOST_LENGTH},
+    [VEHICLE_TURN_COST] = {"turn_cost", 0, MOST_TURN_COST},
+    [VEHICLE_UNKNOWN] = {"unknown", 1, (double)WEIGHT_MAX / WEIGHT_PLAIN},
+    [VEHICLE_SPEED] = {"speed", LEAST_SPEED, MOST_SPEED},
+    [VEHICLE_SWITCH_MARGIN] = {"switch_margin", 0, 1},
+    [VEHICLE_LOADED] = {"loaded", 0, 0},
+    [VEHICLE_TYPE] = {"type", 0, 0},
+};
+
+bool field_load(const Field *loaded, Load *load) {
+    bool flag = false;
+    const bool read = field_boolean(loaded, &flag);
+    *load = flag ? LOAD_LOADED : LOAD_EMPTY;
+    return read;
+}
+
+static bool read_vehicle_number(const Field *field, VehicleKey key, double *number) {
+    *number = json_number_value(field->value);
+    if (key == VEHICLE_MOVES) {
+        return field_expect(field, *number == HEADING_STRAIGHT_COUNT || *number == HEADING_COUNT, "4 or 8");
+    }
+    if (key == VEHICLE_LOADED) {
+        Load load = LOAD_UNSAID;
+        const bool read = field_load(field, &load);
+        *number = load;
+        return read;
+    }
+    if (key == VEHICLE_UNKNOWN && !json_is_number(field->value)) {
+        const Text word = {json_string_value(field->value), json_string_length(field->value)};
+        return field_expect(field, text_equals(word, "blocked"), "\"blocked\", or a cost from 1 to 255");
+    }
+    return field_number(field, VEHICLE_FIELDS[key].least, VEHICLE_FIELDS[key].most, number);
+}
+
+/* A key that is null goes back to its default. */
+static bool read_vehicle(const Field *object, Report *report) {
+    static const Keys KEYS = {
+        "moves, radius, margin, tolerance, turn_cost, unknown, speed, switch_margin, loaded, type",
+        "load_set, braking_distance"};
+    Vehicle *vehicle = &report->vehicle;
+    bool read = field_object(object, KEYS);
+    for (VehicleKey key = VEHICLE_MOVES; read && key < VEHICLE_KEYS; key++) {
+        const Field field = field_member(object, VEHICLE_FIELDS[key].name);
+        report->vehicle_keys |= (uint32_t)(field.value != NULL) << key;
+        if (field_is_given(&field)) {
+            vehicle->given |= 1U << key;
+            read = key == VEHICLE_TYPE ? field_id(&field, &vehicle->type)
+                                       : read_vehicle_number(&field, key, &vehicle->numbers[key]);
+        }
+    }
+    return read;
+}
+
+bool report_read(const Field *object, Keys keys, const char *position_key, Report *report) {
+    const Field goal = field_member(object, "goal");
+    const Field vehicle = field_member(object, "vehicle");
+    const Field seq = field_member(object, "seq");
+    if (!field_object(object, keys)) {
+        return false;
+    }
+    if (position_key) {
+        const Field position = field_member(object, position_key);
+        report->has_position = true;
+        if (!field_place(&position, &report->position, &report->position_station)) {
+            return false;
+        }
+    }
+    /* For the goal, null is a value: parked. */
+    report->goal_change = field_is_given(&goal) ? GOAL_SET : goal.value ? GOAL_NONE : GOAL_KEEP;
+    report->has_seq = field_is_given(&seq);
+    return (!field_is_given(&goal) || field_place(&goal, &report->goal, &report->goal_station)) &&
+           (!field_is_given(&vehicle) || read_vehicle(&vehicle, report)) &&
+           (!report->has_seq || field_whole(&seq, 0, INT64_MAX, &report->seq));
+}
+
+bool report_read_opening(const Field *object, Report *report) {
+    return report_read(object, (Keys){"start, goal, vehicle, seq", TRAFFIC_KEYS}, "start", report);
+}
+
+static void write_vehicle_value(Buffer *out, const Vehicle *vehicle, VehicleKey key) {
+    if (key == VEHICLE_TYPE) {
+        buffer_add_format(out, "\"%s\"", vehicle->type.text);
+    } else if (key == VEHICLE_LOADED) {
+        buffer_add_text(out, vehicle->numbers[key] == LOAD_LOADED ? "true" : "false");
+    } else if (key == VEHICLE_UNKNOWN && vehicle->numbers[key] == 0) {
+        buffer_add_text(out, "\"blocked\"");
+    } else {
+        buffer_add_real(out, vehicle->numbers[key]);
+    }
+}
+
+void trip_write(Buffer *out, const Trip *trip) {
+    buffer_add_text(out, "{\"start\":");
+    place_write(out, &trip->position, NULL);
+    if (trip->has_goal) {
+        buffer_add_text(out, ",\"goal\":");
+        place_write(out, &trip->goal, &trip->station);
+    }
+    if (trip->has_seq) {
+        buffer_add_text(out, ",\"seq\":");
+        buffer_add_number(out, (uint64_t)trip->seq);
+    }
+    const char *before = ",\"vehicle\":{\"";
+    for (VehicleKey key = VEHICLE_MOVES; key < VEHICLE_KEYS; key++) {
+        if (vehicle_gives(&trip->vehicle, key)) {
+            buffer_add_text(out, before);
+            buffer_add_text(out, VEHICLE_FIELDS[key].name);
+            buffer_add_text(out, "\":");
+            write_vehicle_value(out, &trip->vehicle, key);
+            before = ",\"";
+        }
+    }
+    buffer_add_text(out, trip->vehicle.given ? "}}" : "}");
+}

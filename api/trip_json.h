@@ -1,0 +1,19 @@
+/* What clients say to a session, as JSON. */
+#pragma once
+
+#include "api/place_json.h"
+#include "planner/fleet/trip.h"
+
+#define LEAST_SPEED 0.001
+#define MOST_SPEED 1e6
+
+#define TRAFFIC_KEYS "stopped, hold, may_yield"
+
+bool field_load(const Field *loaded, Load *load);
+
+/* `position_key` is NULL for a call that takes no position. */
+bool report_read(const Field *object, Keys keys, const char *position_key, Report *report);
+
+/* The body that opens a session, and the one that would open it as it is now. */
+bool report_read_opening(const Field *object, Report *report);
+void trip_write(Buffer *out, const Trip *trip);

@@ -1,0 +1,96 @@
+#include "api/zone_json.h"
+
+#include "api/trip_json.h"
+
+static bool read_flag(const Field *object, const char *key, bool *flag) {
+    const Field field = field_member(object, key);
+    return !field_is_given(&field) || field_boolean(&field, flag);
+}
+
+static bool read_direction(const Field *field, Point *direction) {
+    const Field x = field_item(field, 0);
+    const Field y = field_item(field, 1);
+    return field_expect(field, json_array_size(field->value) == 2, "a direction, [dx, dy]") &&
+           field_number(&x, -MOST_COORDINATE, MOST_COORDINATE, &direction->x) &&
+           field_number(&y, -MOST_COORDINATE, MOST_COORDINATE, &direction->y) &&
+           field_expect(field, direction->x != 0 || direction->y != 0, "a direction, which [0, 0] is not");
+}
+
+static bool read_types(const Field *list, ZoneRules *rules) {
+    size_t count = 0;
+    bool read = field_array(list, &count) &&
+                ((count && count <= ZONE_MAX_TYPES) ||
+                 field_fail(list, PROBLEM_BAD_VALUE, "must hold 1 to %d types. Leave it out to bind every vehicle.",
+                            ZONE_MAX_TYPES));
+    for (; read && rules->type_count < count; rules->type_count++) {
+        const Field type = field_item(list, rules->type_count);
+        read = field_id(&type, &rules->types[rules->type_count]);
+    }
+    return read;
+}
+
+static bool read_rules(const Field *object, ZoneRules *rules) {
+    const Field cost = field_member(object, "cost");
+    const Field speed = field_member(object, "max_speed");
+    const Field one_way = field_member(object, "one_way");
+    const Field types = field_member(object, "types");
+    const Field loaded = field_member(object, "loaded");
+    return read_flag(object, "blocked", &rules->blocked) && read_flag(object, "allow_exit", &rules->allow_exit) &&
+           field_weight(&cost, &rules->weight) &&
+           (!field_is_given(&speed) || field_number(&speed, LEAST_SPEED, MOST_SPEED, &rules->max_speed)) &&
+           (!field_is_given(&one_way) || read_direction(&one_way, &rules->one_way)) &&
+           (!field_is_given(&types) || read_types(&types, rules)) &&
+           (!field_is_given(&loaded) || field_load(&loaded, &rules->loaded));
+}
+
+static bool is_one_way(const ZoneRules *rules) {
+    return !point_equal(rules->one_way, (Point){0, 0});
+}
+
+bool zone_read(const Field *object, int64_t now_ms, Zone *zone) {
+    static const Keys KEYS = {"zone, " WHERE_KEYS
+                              ", blocked, cost, max_speed, one_way, types, loaded, allow_exit, ttl_s",
+                              GRAPH_WHERE_KEYS ", gate, open_for"};
+    const Field ttl = field_member(object, "ttl_s");
+    const ZoneRules *rules = &zone->rules;
+    int64_t life_ms = 0;
+    if (!field_object(object, KEYS) || !where_read(object, &zone->where) || !read_rules(object, &zone->rules) ||
+        !field_life(&ttl, &life_ms)) {
+        return false;
+    }
+    zone->entry.expires_ms = life_ms ? now_ms + life_ms : 0;
+    return json_is_boolean(field_member(object, "blocked").value) || rules->weight || rules->max_speed > 0 ||
+           is_one_way(rules) ||
+           field_fail(object, PROBLEM_MISSING_KEY, "must have a rule: blocked, cost, max_speed or one_way.");
+}
+
+void zone_write(Buffer *out, const Zone *zone, int64_t now_ms) {
+    const ZoneRules *rules = &zone->rules;
+    buffer_add_text(out, ",");
+    where_write(out, &zone->where);
+    buffer_add_text(out, rules->blocked ? ",\"blocked\":true" : ",\"blocked\":false");
+    weight_write(out, rules->weight);
+    if (rules->max_speed > 0) {
+        buffer_add_text(out, ",\"max_speed\":");
+        buffer_add_real(out, rules->max_speed);
+    }
+    if (is_one_way(rules)) {
+        buffer_add_text(out, ",\"one_way\":[");
+        buffer_add_real(out, rules->one_way.x);
+        buffer_add_text(out, ",");
+        buffer_add_real(out, rules->one_way.y);
+        buffer_add_text(out, "]");
+    }
+    for (size_t i = 0; i < rules->type_count; i++) {
+        buffer_add_format(out, ",%s\"%s\"", i ? "" : "\"types\":[", rules->types[i].text);
+    }
+    buffer_add(out, "]", rules->type_count > 0);
+    if (rules->loaded != LOAD_UNSAID) {
+        buffer_add_text(out, rules->loaded == LOAD_LOADED ? ",\"loaded\":true" : ",\"loaded\":false");
+    }
+    buffer_add_text(out, rules->allow_exit ? ",\"allow_exit\":true" : "");
+    if (zone->entry.expires_ms) {
+        buffer_add_text(out, ",\"ttl_s\":");
+        life_write(out, zone->entry.expires_ms - now_ms);
+    }
+}
