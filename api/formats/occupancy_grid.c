@@ -1,8 +1,9 @@
 #include "api/formats/occupancy_grid.h"
 
-#include "api/field.h"
+#include "api/entry_json.h"
 #include "api/formats/occupancy.h"
 #include "api/formats/raster.h"
+#include "planner/array.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -118,6 +119,25 @@ static bool read_data(const Field *data, Raster *raster) {
     return whole;
 }
 
+static bool read_stations(const Field *root, const Raster *raster) {
+    const Field stations = field_member(root, ROSTER_LISTS[ROSTER_STATIONS]);
+    return !stations.value || roster_load(&stations, ROSTER_STATIONS, raster->reader->now_ms, raster->grid);
+}
+
+/* Other keys are ignored, but these would seem to have moved the map or closed a part of it. */
+static bool refuse_own_keys(const Field *root) {
+    static const char *const KEYS[] = {"resolution", "origin", "walls", "changes", "zones"};
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        const Field field = field_member(root, KEYS[i]);
+        if (field.value) {
+            return field_fail(&field, PROBLEM_UNKNOWN_KEY,
+                              "cannot go with an OccupancyGrid, which has its resolution and origin in info. Send "
+                              "changes and zones after the upload.");
+        }
+    }
+    return true;
+}
+
 Grid *occupancy_grid_read(json_t *body, const Reader *reader) {
     const Field root = field_root(body, reader->problem);
     const Field published = field_member(&root, "msg");
@@ -131,6 +151,6 @@ Grid *occupancy_grid_read(json_t *body, const Reader *reader) {
                         field_fail(&info, info.value ? PROBLEM_BAD_VALUE : PROBLEM_MISSING_KEY,
                                    "must be an object: an OccupancyGrid has its resolution, size and origin there.")) &&
                        read_info(&info, &raster.plan) && read_threshold(&root, message, &raster) &&
-                       read_data(&data, &raster);
+                       refuse_own_keys(&root) && read_data(&data, &raster) && read_stations(&root, &raster);
     return layout_end(raster_end(&raster, whole), whole);
 }

@@ -27,7 +27,7 @@ const InkLook INK_LOOKS[INKS] = {
     [INK_ROUTE] = {'*', 0, 114, 178},
     [INK_LIFT] = {'L', 110, 50, 150},
     [INK_STATION] = {'T', 0, 158, 115},
-    [INK_BODY] = {0, 0, 50, 110},
+    [INK_BODY] = {0, 20, 70, 130},
     [INK_GOAL] = {'G', 230, 159, 0},
     [INK_VEHICLE] = {'S', 0, 50, 110},
 };
