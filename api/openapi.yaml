@@ -161,9 +161,10 @@ paths:
       responses:
         "200":
           description: |
-            At most 4 million letters: `.` free, `1` to `9` and `+` a cost, `?` unknown, `#` wall, `X` block, `*` route,
-            `G` goal, `S` vehicle. Where several share a letter, the last of this list shows.
-          content: {text/plain: {schema: {type: string, pattern: '^([.1-9+?#X*GS]+\n)+$'}}}
+            At most 4 million letters: `.` free, `1` to `9` and `+` a cost, `?` unknown, `o` searched, `K` keepout,
+            `Z` closed zone, `#` wall, `X` block, `*` route, `L` lift, `T` station, `G` goal, `S` vehicle. Where several
+            share a letter, the last of this list shows.
+          content: {text/plain: {schema: {type: string, pattern: '^([.1-9+?oKZ#X*LTGS]+\n)+$'}}}
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
 

@@ -18,9 +18,11 @@ class Event:
 
 
 class EventStream:
-    """One connection, with paths as cells. Iterating ends when the daemon ends it or dies."""
+    """One connection. Iterating ends when the daemon ends it or dies."""
 
-    def __init__(self, port: int, map_id: str, last_id: int | str | None = None, narrow: bool = False) -> None:
+    def __init__(
+        self, port: int, map_id: str, last_id: int | str | None = None, narrow: bool = False, path: str = "cells"
+    ) -> None:
         """A `narrow` socket holds few bytes, so the daemon soon notices when nobody reads."""
         self.socket = socket.socket()
         self.socket.settimeout(PATIENCE_S)
@@ -29,7 +31,7 @@ class EventStream:
             self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 1024)
         self.socket.connect(("127.0.0.1", port))
         resume = "" if last_id is None else f"Last-Event-ID: {last_id}\r\n"
-        request = f"GET /v1/maps/{map_id}/events?path=cells HTTP/1.1\r\nHost: localhost\r\n{resume}\r\n"
+        request = f"GET /v1/maps/{map_id}/events?path={path} HTTP/1.1\r\nHost: localhost\r\n{resume}\r\n"
         self.socket.sendall(request.encode())
         self.response = http.client.HTTPResponse(self.socket)
         self.response.begin()

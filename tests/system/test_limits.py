@@ -1,5 +1,6 @@
 """Input past each limit is refused, and what the defaults promise is held."""
 
+import gzip
 import json
 import random
 import resource
@@ -45,6 +46,15 @@ class LimitTest(DaemonTest):
             client.ok("PUT", old, body)
             client.ok("DELETE", old)
             client.ok("PUT", new, body)
+
+    def test_kinds_of_vehicle_are_bounded(self) -> None:
+        client = self.daemon("--max-kinds", "2").client()
+        client.ok("PUT", HALL, {"rows": ROWS})
+        for name, radius in (("a", 0.1), ("b", 0.2), ("c", 0.2)):
+            client.ok("PUT", f"{HALL}/sessions/{name}", {**TRIP, "vehicle": {"radius": radius}})
+        self.assert_problem(client.call("PUT", f"{HALL}/sessions/d", TRIP), 429, "too_many", "max_kinds")
+        client.ok("DELETE", f"{HALL}/sessions/a")
+        client.ok("PUT", f"{HALL}/sessions/d", TRIP)
 
     def test_a_freed_connection_is_taken_again(self) -> None:
         daemon = self.daemon("--max-connections", "3")
@@ -95,7 +105,9 @@ class ScaleTest(DaemonTest):
             ("POST", f"{HALL}/deltas", b"[" * 10 * MB, 413),
             ("POST", f"{HALL}/deltas", b"[" + b"0," * 9_000_000, 413),
             ("POST", f"{HALL}/deltas", b"[" + b"{}," * 2_000_000, 503),
-            ("POST", f"{HALL}/deltas", {"changes": [whole_map]}, 413),
+            ("POST", f"{HALL}/deltas", {"changes": [whole_map]}, 422),
+            ("POST", f"{HALL}/deltas", gzip.compress(b" " * 100 * MB, 1), 503),
+            ("POST", f"{HALL}/deltas", gzip.compress(b" " * 200 * MB, 1), 413),
             ("GET", f"{HALL}/picture.txt?scale=1e9", None, 422),
         ]
         for method, path, body, status in cases:

@@ -1,5 +1,6 @@
 """What is on disk: through crashes, a full disk, damage and backups."""
 
+import json
 import random
 import resource
 import shutil
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from event_stream import EventStream
+from furnished import SITE, furnish, furnishings
 from harness import BLOCK, HALL, LONG, PROGRAM, ROWS, TRIP, Client, Daemon, DaemonTest, wait_for
 from workload import CUT_OFF, any_change, any_write, repeating, rough_rows, routes_of, send, store_bytes
 
@@ -85,6 +87,18 @@ class CrashTest(StoreTest):
             self.assertGreaterEqual(summary["version"], max(told))
             self.assertEqual(summary["cells"]["blocked"], 2 * (summary["version"] - 1))
 
+    def test_a_furnished_site_survives_before_and_after_a_new_survey(self) -> None:
+        furnish(self.client)
+        floors = [{"width": 100, "height": 100, "origin": [-1.5, -1.5, 0]}, {"width": 120, "height": 80}]
+        survey = {"floors": floors, "resolution": 0.05, "lifts": [{"places": [[9, 9, 0], [9, 9, 1]], "cost": 1}]}
+        for upload in (None, survey, survey):
+            if upload:
+                self.client.ok("PUT", f"{SITE}?same_frame=true", upload)
+            before = furnishings(self.client)
+            self.assertEqual([route["status"] for route in before["routes"].values()].count("ok"), 2)
+            self.restart()
+            self.assertEqual(furnishings(self.client), before)
+
     def test_a_plain_position_is_written_behind(self) -> None:
         commits = self.server.metric("fleetpath_commits_total")
         self.client.ok("POST", f"{HALL}/sessions/a/position", {"position": [2, 0]})
@@ -114,6 +128,21 @@ class CrashTest(StoreTest):
         self.assertLessEqual(sizes[2], sizes[0] + 2 * 4096)
 
 
+class FormatTest(DaemonTest):
+    def test_each_format_opens_whole(self) -> None:
+        """stores/ has a furnished site as each format kept it, and what that version answered about it."""
+        dumps = sorted(STORES.glob("*.sql"))
+        for dump in dumps:
+            with self.subTest(dump.name):
+                daemon = self.daemon(start=False)
+                daemon.data_dir.mkdir()
+                run_sql(daemon.data_dir / "fleetpath.db", dump.read_text())
+                daemon.start()
+                self.assertEqual(furnishings(daemon.client()), json.loads(dump.with_suffix(".json").read_text()))
+        with closing(sqlite3.connect(self.daemon().data_dir / "fleetpath.db")) as database:
+            self.assertEqual(database.execute("PRAGMA user_version").fetchone(), (len(dumps),))
+
+
 class RefusalTest(StoreTest):
     def assert_refused(self, words: str) -> None:
         before = files_of(self.server)
@@ -135,9 +164,13 @@ class RefusalTest(StoreTest):
 
     def test_wrong_or_missing_rows(self) -> None:
         self.client.ok("POST", f"{HALL}/deltas", {"changes": [BLOCK]})
+        self.client.ok("PUT", f"{HALL}/zones/z", BLOCK)
         self.server.stop()
         sound = self.file.read_bytes()
         for damage in (
+            "DELETE FROM parts WHERE kind = 'zone'",
+            "DELETE FROM parts WHERE kind = 'frame'",
+            "UPDATE parts SET json = replace(json, '[2,0]', '[3,0]')",
             "DELETE FROM tiles WHERE layer = 1",
             "UPDATE tiles SET cells = substr(cells, 2)",
             "UPDATE maps SET version = 1",

@@ -52,6 +52,25 @@ static const struct {
     {"PUT /v1/maps/m", "type octile\nheight 4\nwidth 6\nmap\n..@...\n.@@@@.\n.@@@@.\n......\n"},
     {"GET /v1/maps/m/sessions", ""},
     {"DELETE /v1/maps/m/sessions/b", ""},
+    {"DELETE /v1/maps/m/sessions/a", ""},
+    {"POST /v1/maps/m/deltas", "{\"changes\": [{\"rect\": [0, 0, 5, 3], \"cost\": 1}]}"},
+    {"PUT /v1/maps/m",
+     "{\"floors\": [[\"......\", \".####.\", \".####.\", \"......\"], [\"...\"]], \"resolution\": 1,"
+     "\"lifts\": [{\"places\": [[0, 0, 0], [0, 0, 1]], \"cost\": 2}], \"stations\": {\"s\": [[2, 0, 1]]},"
+     "\"zones\": {\"z\": {\"cell\": \"s\", \"max_speed\": 0.5}},"
+     "\"sources\": [{\"source\": \"x\", \"ttls_s\": [5], \"cells\": \"BFC\"}]}"},
+    {"PUT /v1/maps/m/sessions/c?path=smooth",
+     "{\"start\": {\"x\": 4.2, \"y\": 3.1}, \"goal\": \"s\", \"vehicle\": {\"radius\": 0.3, \"turn_cost\": 1}}"},
+    {"PUT /v1/maps/m/zones/y", "{\"polygon\": [[0, 1], [1, 1], [0, 2]], \"cost\": 2, \"ttl_s\": 9}"},
+    {"POST /v1/maps/m/deltas",
+     "{\"source\": \"c\", \"ttl_s\": 3, \"changes\": [{\"rect\": [4, 3, 5, 3], \"blocked\": true}]}"},
+    {"POST /v1/maps/m/deltas", "{\"source\": \"*\", \"changes\": [{\"cell\": [5, 0], \"blocked\": false}]}"},
+    {"PUT /v1/maps/m/stations/s", "{\"places\": [[1, 0, 1]]}"},
+    {"GET /v1/maps/m/sessions/c?as=ros_path", ""},
+    {"DELETE /v1/maps/m/zones/z?dry_run=true", ""},
+    {"PUT /v1/maps/m?same_frame=true",
+     "{\"floors\": [[\"......\", \".####.\", \".####.\", \"......\", \"......\"], [\"...\"]], \"resolution\": 1,"
+     "\"lifts\": [{\"places\": [[0, 0, 0], [0, 0, 1]], \"cost\": 2}]}"},
 };
 
 static void play(Desk *desk, size_t steps) {

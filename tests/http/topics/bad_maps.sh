@@ -29,8 +29,8 @@ upload_refused '{"width": 3, "height": 2, "walls": [1, 1]}' 422 bad_value /walls
 upload_refused '{"width": 100000, "height": 100000}' 413 too_large - max_map_cells
 upload_refused '{"width": 4294967296, "height": 4294967296}' 413 too_large - max_map_cells
 upload_refused '{"rows": ["."], "changes": [{"cell": [1, 0], "cost": 2}]}' 422 off_map /changes/0/cell '[1, 0]'
-upload_refused '{"rows": ["."], "overlay": []}' 422 bad_value /overlay '0 rows'
-upload_refused '{"rows": ["."], "overlay": ["AABAAB"]}' 422 bad_value /overlay/0 export
+upload_refused '{"rows": ["."], "layers": {"costs": "C"}}' 422 bad_value /layers/costs export
+upload_refused '{"rows": ["."], "layers": {"blocks": "CC"}}' 422 bad_value /layers/blocks export
 
 header=$'type octile\nheight 2\nwidth 3\nmap\n'
 upload_refused "${header//$'\n'/}......" 400 bad_map - --data-binary

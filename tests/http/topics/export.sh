@@ -19,9 +19,8 @@ check_header ETag "\"$v\""
 new_map '{"rows": ["4....", ".#?#.", "....."]}'
 delta '{"rect": [1, 0, 3, 0], "cost": 2.25}, {"cells": [[2, 2], [1, 1]], "blocked": true}, {"cell": [0, 0], "wall": true}'
 copy_map
-check 'walls are in the rows, and blocks and costs in changes' 200 '. == {rows: ["#....", ".#?#.", "....."], changes: [
-    {cell: [0, 0], cost: 4}, {rect: [1, 0, 3, 0], cost: 2.25}, {cell: [1, 1], blocked: true},
-    {cell: [2, 2], blocked: true}]}'
+check 'walls are in the rows, and blocks and costs in changes' 200 'is({rows: ["#....", ".#?#.", "....."], changes: [
+    {cell: [1, 1], blocked: true}, {cell: [2, 2], blocked: true}, {rect: [1, 0, 3, 0], cost: 2.25}]})'
 delta '{"cells": [[0, 0], [1, 1]], "wall": false}'
 call GET "$map/picture.txt"
 check_lines 'the cost and the block under walls came along' '4222.' '.X?#.' '..X..'
@@ -34,8 +33,20 @@ done
 new_map '{"width": 400, "height": 300}'
 delta "$columns"', {"rect": [397, 299, 399, 299], "blocked": true}'
 copy_map
-check 'many changes become an overlay' 200 'keys == ["overlay", "rows"] and (.overlay | length) == 300'
+check 'many changes become layers' 200 'keys == ["layers", "rows"] and (.layers | keys) == ["blocks", "costs"]'
 call GET "$map"
-check 'the overlay carries the blocks' 200 '.cells.blocked == 303'
+check 'the layers carry the blocks' 200 '.cells.blocked == 303'
 call PUT "$map/sessions/a" '{"start": [1, 7], "goal": [399, 7]}'
-check 'the overlay carries the costs' 201 '.cost == 199 * 3.5'
+check 'the layers carry the costs' 201 '.cost == 199 * 3.5'
+
+new_map '{"floors": [["...", "..."], {"rows": ["..", "2#", ".."], "origin": [5, 6, 0.5]}], "resolution": 0.25,
+    "lifts": [{"places": [[0, 0, 0], [0, 0, 1]], "cost": 1.5}], "stations": {"dock": [{"x": 0.6, "y": 0.1, "yaw": 3}]}}'
+given PUT "$map/zones/z" '{"polygon": [[0, 0, 1], [1, 0, 1], [0, 1, 1]], "max_speed": 0.3, "types": ["tug"]}'
+given POST "$map/deltas" '{"source": "lidar", "changes": [{"cell": [1, 2, 1], "blocked": true}]}'
+delta '{"cell": [1, 1], "blocked": true}'
+copy_map
+check 'floors, lifts, stations and zones are exported' 200 '.floors[1] == {rows: ["..", "2#", ".."], resolution: 0.25,
+    origin: [5, 6, 0.5]} and .lifts == [{cost: 1.5, places: [[0, 0, 0], [0, 0, 1]]}] and .zones[0].types == ["tug"] and
+    .stations == [{station: "dock", places: [{x: 0.6, y: 0.1, yaw: 3}]}]'
+delta '{"cells": [[1, 2, 1], [1, 1, 0]], "blocked": false}'
+check 'a block keeps its source through an export' 200 '.changed == 1'

@@ -1,0 +1,45 @@
+"""A site that holds one of everything that the store keeps."""
+
+import re
+from typing import Any
+
+from harness import Client
+from workload import routes_of
+
+SITE = "/v1/maps/furnished"
+MANY_YEARS_S = 3e9
+
+
+def furnish(client: Client) -> None:
+    ground = {"rows": ["." * 40] * 30 + ["..3..?" + "#" * 34] * 10, "layers": {"keepout": "ByCpGD", "speeds": "lDE"}}
+    upper = {"width": 35, "height": 12, "walls": [[20, 5]], "origin": [2, 1, 0.25]}
+    lifts = [{"places": [[5, 5, 0], [5, 5, 1]], "cost": 2.5}]
+    client.ok("PUT", SITE, {"floors": [ground, upper], "lifts": lifts, "resolution": 0.1, "origin": [-1, -1, 0]})
+    client.ok("PUT", f"{SITE}/stations/dock", {"places": [[30, 6, 1], {"x": 3.51, "y": 2.03, "yaw": 1, "floor": 1}]})
+    corners = [{"x": 0.1, "y": 0}, {"x": 1, "y": 0.1}, {"x": 0.5, "y": 1}]
+    zones = {
+        "keep": {"polygon": corners, "blocked": True, "allow_exit": True, "types": ["tug"], "loaded": True},
+        "lane": {"rect": [[8, 0, 1], [15, 11, 1]], "one_way": [1, 0], "max_speed": 0.4, "cost": 1.5},
+        "spill": {"cells": [[30, 20], [31, 20]], "blocked": True, "ttl_s": MANY_YEARS_S},
+    }
+    for name, zone in zones.items():
+        client.ok("PUT", f"{SITE}/zones/{name}", zone)
+    for number, whose in enumerate([{}, {"source": "lidar"}, {"ttl_s": MANY_YEARS_S}]):
+        changes = [{"rect": [25 + number, 10, 33, 11], "blocked": True}, {"cell": [7, 7 + number], "cost": 2.25}]
+        client.ok("POST", f"{SITE}/deltas", {**whose, "changes": changes})
+    vehicle = {"radius": 0.15, "margin": 0.01, "tolerance": 0.1, "turn_cost": 0.3, "unknown": 4, "speed": 1.5}
+    vehicle |= {"switch_margin": 0.05, "moves": 8}
+    sessions = {
+        "tug": {"start": {"x": 2.123456789012, "y": 1.5, "yaw": -2}, "goal": "dock", "seq": 7},
+        "cart": {"start": [3, 3, 1], "goal": [20, 25, 0], "vehicle": {"moves": 4, "unknown": "blocked"}},
+        "idle": {"start": [1, 1]},
+    }
+    for name, trip in sessions.items():
+        client.ok("PUT", f"{SITE}/sessions/{name}", {"vehicle": {**vehicle, "type": name, "loaded": True}, **trip})
+
+
+def furnishings(client: Client) -> Any:
+    """All that it holds, without what may differ between equally cheap routes, and with ends as "later"."""
+    export = re.sub(rb"\b[12]\d{9}(\.\d+)?|3000000000", b'"later"', client.call("GET", f"{SITE}/export").body)
+    routes = routes_of(client, "furnished", "revision", "path", "length", "segments", "eta_s")
+    return {"summary": client.ok("GET", SITE), "export": export.decode().splitlines(), "routes": routes}
