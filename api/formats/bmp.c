@@ -34,6 +34,10 @@ static bool fail_damaged(const Bmp *bmp, const char *part) {
     return problem_set(bmp->problem, PROBLEM_BAD_MAP, "The BMP has a damaged %s. Copy or save it again.", part);
 }
 
+static bool has_palette(const Bmp *bmp) {
+    return bmp->bits <= 8;
+}
+
 static bool has_bit_fields(const Bmp *bmp) {
     return bmp->compression == BIT_FIELDS || bmp->compression == ALPHA_BIT_FIELDS;
 }
@@ -94,7 +98,8 @@ static bool read_masks(Bmp *bmp) {
 static uint32_t level_of(uint32_t pixel, uint32_t mask) {
     const int shift = __builtin_ctz(mask);
     const uint32_t sample = (pixel & mask) >> shift;
-    return mask >> shift == UINT8_MAX ? sample : sample_scaled(sample, mask >> shift);
+    const uint32_t most = mask >> shift | 1U;
+    return most == UINT8_MAX ? sample : sample_scaled(sample, most);
 }
 
 static void shades_from_fields(const Bmp *bmp, Text row, Shade *shades) {
@@ -115,7 +120,7 @@ static bool read_plain_rows(const Bmp *bmp) {
     for (size_t y = 0; whole && y < bmp->height; y++) {
         const Text row = text_after(bmp->pixels, y * stride);
         Shade *shades = raster_row(bmp->raster);
-        if (bmp->palette.count) {
+        if (has_palette(bmp)) {
             whole = shades_from_indices((const uint8_t *)row.data, bmp->bits, &bmp->palette, bmp->width, shades,
                                         bmp->problem);
         } else {
@@ -195,7 +200,7 @@ static bool read_rle_rows(const Bmp *bmp) {
 
 bool bmp_read(Text file, Raster *raster) {
     Bmp bmp = {.file = file, .raster = raster, .problem = raster->reader->problem};
-    return read_header(&bmp) && (bmp.bits <= 8 ? read_palette(&bmp) : read_masks(&bmp)) &&
+    return read_header(&bmp) && (has_palette(&bmp) ? read_palette(&bmp) : read_masks(&bmp)) &&
            raster_begin(raster, bmp.width, bmp.height, bmp.order) &&
            (bmp.compression == RLE8 ? read_rle_rows(&bmp) : read_plain_rows(&bmp));
 }

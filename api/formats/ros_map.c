@@ -30,7 +30,7 @@ typedef struct {
 
 static bool looks_like_file_name(const FormPart *part) {
     const Text text = part->content;
-    bool looks = !part->is_file && text.size <= MOST_FILE_NAME && !image_kind(text) && !ros_yaml_recognises(text);
+    bool looks = !part->is_file && text.size <= MOST_FILE_NAME && !image_kind(text) && !text_starts_with(text, "{");
     for (size_t i = 0; looks && i < text.size; i++) {
         looks = !iscntrl((unsigned char)text.data[i]);
     }

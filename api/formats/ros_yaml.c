@@ -38,9 +38,12 @@ typedef struct {
     Problem *problem;
 } Parser;
 
+static const char *find(Text text, const char *words) {
+    return memmem(text.data, text.size, words, strlen(words));
+}
+
 bool ros_yaml_recognises(Text text) {
-    return text.size <= MOST_BYTES && memmem(text.data, text.size, "resolution", strlen("resolution")) &&
-           memmem(text.data, text.size, "origin", strlen("origin"));
+    return text.size <= MOST_BYTES && find(text, "resolution:") && find(text, "origin:");
 }
 
 __attribute__((format(printf, 3, 4))) static bool fail(const Parser *parser, ProblemCode code, const char *format,
@@ -273,6 +276,15 @@ static bool check_keys(Parser *parser) {
                 yaml->free_thresh, yaml->occupied_thresh);
 }
 
+/* Text that was copied from a web page has them, and they cannot be seen. */
+static void blame_no_break_space(Parser *parser) {
+    const char *space = find(parser->text, ":\xc2\xa0");
+    if (space && parser->problem->code != PROBLEM_NO_MEMORY) {
+        parser->line = line_at(parser->text, (size_t)(space - parser->text.data));
+        fail(parser, PROBLEM_BAD_MAP, "a no-break space follows the colon. Type an ordinary space there.");
+    }
+}
+
 bool ros_yaml_read(Text text, RosYaml *yaml, Problem *problem) {
     if (text.size > MOST_BYTES) {
         return problem_set(problem, PROBLEM_BAD_MAP, "The file has %zu bytes, and a map's YAML may have %d.", text.size,
@@ -291,6 +303,9 @@ bool ros_yaml_read(Text text, RosYaml *yaml, Problem *problem) {
     }
     yaml_parser_set_input_string(&parser.parser, (const unsigned char *)text.data, text.size);
     const bool read = read_mapping(&parser) && read_end(&parser) && check_keys(&parser);
+    if (!read) {
+        blame_no_break_space(&parser);
+    }
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.parser);
     return read;

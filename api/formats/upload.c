@@ -60,7 +60,7 @@ bool upload_read(Text body, const Reader *reader, Survey *survey) {
     if (!body_as_text(&body, PROBLEM_BAD_MAP, reader->problem)) {
         return false;
     }
-    if (!moving_ai_recognises(body) || ros_yaml_recognises(body)) {
+    if (!moving_ai_recognises(body)) {
         return refuse(body, reader->problem);
     }
     survey->grid = moving_ai_read(body, reader);

@@ -125,6 +125,7 @@ static const struct {
     {"a: 1\n# S\xfc"
      "d\n",
      PROBLEM_BAD_MAP, 2, "UTF-8"},
+    {PLACED "negate:\xc2\xa0 0\n" THRESHOLDS, PROBLEM_BAD_MAP, 3, "no-break space"},
     {"- a\n", PROBLEM_BAD_MAP, 1, "not a map's YAML"},
 };
 
@@ -371,6 +372,7 @@ static const struct {
     {PART("", YAML) END, PROBLEM_BAD_MAP, "no name"},
     {PGM, PROBLEM_BAD_MAP, "a PGM image alone"},
     {"---\n" YAML, PROBLEM_BAD_MAP, "YAML alone"},
+    {"// saved\n" GRID "}", PROBLEM_BAD_MAP, "no known format"},
     {GRID_AT(LEVEL, "[0, 0, 0]") "}", PROBLEM_BAD_VALUE, "/data has 3 values"},
     {"{\"msg\": " GRID_AT(LEVEL, "[0, 0, 0, 0, 101, 0]") "}}", PROBLEM_BAD_VALUE, "/msg/data/4"},
     {GRID_AT("{\"x\": 1, \"w\": 0}", "[]") "}", PROBLEM_BAD_VALUE, "flips"},
@@ -482,6 +484,30 @@ START_TEST(a_speed_mask_gives_per_cent_and_outlasts_an_upload_without_one) {
 START_TEST(a_mask_without_effect_gets_a_warning) {
     assert_says(upload_mask("keepout", "resolution: 1\norigin: [50, 0, 0]\n" RULES, "P1 1 1 1"), "does not overlap");
     assert_says(upload_mask("speed", YAML, "P2 2 1 255 0 128"), "limits no cell");
+}
+
+START_TEST(a_spent_budget_never_gives_part_of_a_map) {
+    Buffer file = png_of((PngKind){PNG_COLOR_TYPE_RGB, 8, true}, PNG_INTERLACE_ADAM7);
+    Buffer form = {0};
+    form_add(&form, "yaml", LITERAL(YAML));
+    form_add(&form, "image", text_in(&file));
+    form_add(&form, "keepout_yaml", LITERAL("resolution: 0.4\norigin: [0, 0, 0]\n" RULES));
+    form_add(&form, "keepout_image", text_in(&file));
+    form_close(&form);
+    accepted(upload_body(text_in(&form)));
+    char *whole = strdup(desk_call(&desk, "GET /v1/maps/m/export", "")->body.data);
+    upload_body(LITERAL(""));
+    Budget *budget = desk.call.budget;
+    const size_t ample = budget->limit_bytes;
+    for (budget->limit_bytes = 0; !desk.site; budget->limit_bytes += 500) {
+        const Reply *reply = desk_send(&desk, "PUT /v1/maps/m", text_in(&form));
+        REQUIRE(reply->status == 201 || reply->status == 503, "%s", reply->body.data);
+    }
+    budget->limit_bytes = ample;
+    ck_assert(strcmp(desk_call(&desk, "GET /v1/maps/m/export", "")->body.data, whole) == 0);
+    free(whole);
+    buffer_free(&form);
+    buffer_free(&file);
 }
 
 static void add_deflated(Buffer *out, Text plain, int window) {
@@ -619,6 +645,7 @@ void add_ros_tests(TCase *tests) {
     tcase_add_test(tests, a_turned_mask_stays_true_across_the_tiles_of_a_turned_map);
     tcase_add_test(tests, a_speed_mask_gives_per_cent_and_outlasts_an_upload_without_one);
     tcase_add_test(tests, a_mask_without_effect_gets_a_warning);
+    tcase_add_test(tests, a_spent_budget_never_gives_part_of_a_map);
     tcase_add_loop_test(tests, compressed_bodies_are_measured_and_inflated, 0, COUNT_OF(WINDOWS));
     tcase_add_test(tests, only_known_encodings_are_taken);
     Buffer table = read_expected();
