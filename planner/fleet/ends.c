@@ -9,10 +9,22 @@ static void drop_lead(Ends *ends) {
     ends->aim = NULL;
 }
 
+static void drop_gates(End *end) {
+    while (end->gate_count) {
+        path_release(end->gates[--end->gate_count].lead);
+    }
+}
+
+static void join_at(End *end, Cell cell) {
+    drop_gates(end);
+    end->state = END_JOINED;
+    end->gates[end->gate_count++] = (Gate){.end = end, .cell = cell};
+}
+
 static void drop_goals(Ends *ends) {
     drop_lead(ends);
-    for (size_t i = 0; i < ends->goals_found; i++) {
-        path_release(ends->goals[i].lead);
+    for (size_t i = 0; i < ends->goal_count; i++) {
+        drop_gates(&ends->goals[i]);
     }
     ends->goals_found = 0;
 }
@@ -30,55 +42,89 @@ bool ends_set_goals(Ends *ends, const Trip *trip, const Terrain *terrain) {
         End *goal = &ends->goals[i];
         goal->place = places.places[i];
         goal->point = trip_point(trip, terrain_frame(terrain), &goal->place);
-        goal->cell = cell_at(goal->point);
+        goal->gate_count = 0;
+        goal->approach.joint_count = 0;
+        join_at(goal, cell_at(goal->point));
     }
     return ends->goal_count == places.count;
 }
 
-void ends_set_start(Ends *ends, Point point, Cell cell) {
+void ends_set_start(Ends *ends, Point point, Cell cell, bool resumes) {
     drop_lead(ends);
-    path_release(ends->start.lead);
     ends->start.point = point;
-    ends->start.cell = cell;
-    ends->start.state = END_JOINED;
-    ends->start.lead = NULL;
-    ends->start.lead_cost = 0;
+    join_at(&ends->start, cell);
     ends->watched[0] = RECT_EMPTY;
     ends->direct = NULL;
+    ends->resumes = resumes;
+    ends->resumed = NULL;
 }
 
 /* Whether it is on a clear cell, with nothing between it and the centre. */
 static bool joins_at_once(const End *end, Terrain *terrain, LeadKind kind, Rect *watched) {
-    const Point centre = point_of(end->cell);
-    if (!terrain_is_clear(terrain, end->cell)) {
+    const Cell cell = end->gates->cell;
+    const Point centre = point_of(cell);
+    if (!terrain_is_clear(terrain, cell)) {
         return false;
     }
     if (point_equal(end->point, centre)) {
         return true;
     }
-    *watched = rect_union(*watched, rect_grow(rect_of(end->cell), 2));
+    *watched = rect_union(*watched, rect_grow(rect_of(cell), 2));
     return kind == LEAD_OUT ? sight_keeps_radius(terrain, end->point, centre)
                             : sight_keeps_radius(terrain, centre, end->point);
 }
 
-/* Takes the way that the lead in hand has found. */
-static bool take_lead(const Lead *lead, End *end) {
-    path_release(end->lead);
-    end->lead = path_from_lead(lead);
-    end->lead_cost = lead_cost(lead);
-    end->state = END_JOINED;
-    return end->lead != NULL;
+/* The part of the former way that did the job of the lead in hand. False if none did. */
+static bool find_former(const Ends *ends, const End *end, const Way *way, Stretch *former) {
+    const Path *path = way->path;
+    const End *goal = end == &ends->start ? ends->aim : end;
+    if (!path || (end == &ends->start && !ends->resumes) || (goal && !place_equal(&goal->place, &way->goal_place))) {
+        return false;
+    }
+    if (ends->aim) {
+        *former = path_stretch(path, way->at, way->next, path->count - 1);
+        return true;
+    }
+    *former = goal ? path_stretch(path, path->points[path->last_clear], path->last_clear + 1, path->count - 1)
+                   : path_stretch(path, way->at, way->next, path->first_clear);
+    return path->has_middle && (goal || way->next <= path->first_clear);
 }
 
-static SearchResult run_lead(Ends *ends, End *end, Terrain *terrain, uint32_t moves, LeadKind kind, int64_t *work) {
-    ends->lead = ends->lead ? ends->lead : lead_new(terrain, moves, end->point, kind);
+/* Takes the ways that the lead in hand has found, or in place of one the former if that is as good. */
+static bool take_leads(Ends *ends, End *end, const Way *way) {
+    Lead *lead = ends->lead;
+    Stretch former;
+    const bool has_former = find_former(ends, end, way, &former);
+    drop_gates(end);
+    end->state = END_JOINED;
+    ends->resumed = NULL;
+    for (; end->gate_count < lead_way_count(lead); end->gate_count++) {
+        if (!lead_choose(lead, end->gate_count)) {
+            return false;
+        }
+        const Cost cost = has_former ? lead_match(lead, &former) : COST_INFINITE;
+        Path *path = cost < COST_INFINITE ? path_of_stretch(&former) : path_from_lead(lead);
+        if (!path) {
+            return false;
+        }
+        Gate *gate = &end->gates[end->gate_count];
+        *gate = (Gate){end, end == &ends->start ? path_end(path) : path->points[0], path,
+                       cost < COST_INFINITE ? cost : lead_cost(lead)};
+        ends->resumed = cost < COST_INFINITE ? gate : ends->resumed;
+    }
+    return true;
+}
+
+static SearchResult run_lead(Ends *ends, End *end, const EndsQuestion *question, int64_t *work) {
+    const LeadKind kind = end == &ends->start ? LEAD_OUT : LEAD_IN;
+    const Point point = kind == LEAD_OUT && ends->resumes ? point_of(question->former->at) : end->point;
+    ends->lead = ends->lead ? ends->lead : lead_new(question->terrain, question->moves, point, kind);
     SearchResult result = ends->lead ? lead_run(ends->lead, work) : SEARCH_NO_MEMORY;
-    if (result == SEARCH_FOUND && !take_lead(ends->lead, end)) {
+    if (result == SEARCH_FOUND && !take_leads(ends, end, question->former)) {
         return SEARCH_NO_MEMORY;
     }
-    if (result == SEARCH_FOUND) {
-        end->cell = kind == LEAD_OUT ? path_end(end->lead) : end->lead->points[0];
-    } else if (result == SEARCH_NO_BETTER && !ends->aim) {
+    if (result == SEARCH_NO_BETTER && !ends->aim) {
+        drop_gates(end);
         end->state = lead_is_barred(ends->lead) || lead_is_tight(ends->lead) ? END_BLOCKED : END_SHUT_IN;
     }
     if (ends->lead) {
@@ -87,15 +133,11 @@ static SearchResult run_lead(Ends *ends, End *end, Terrain *terrain, uint32_t mo
     return result;
 }
 
-SearchResult ends_find_goals(Ends *ends, Terrain *terrain, uint32_t moves, int64_t *work) {
+SearchResult ends_find_goals(Ends *ends, const EndsQuestion *question, int64_t *work) {
     for (; ends->goals_found < ends->goal_count; ends->goals_found++) {
         End *goal = &ends->goals[ends->goals_found];
-        goal->state = END_JOINED;
-        goal->lead = NULL;
-        goal->lead_cost = 0;
-        goal->approach.joint_count = 0;
-        if (ends->lead || !joins_at_once(goal, terrain, LEAD_IN, &ends->watched[1])) {
-            const SearchResult result = run_lead(ends, goal, terrain, moves, LEAD_IN, work);
+        if (ends->lead || !joins_at_once(goal, question->terrain, LEAD_IN, &ends->watched[1])) {
+            const SearchResult result = run_lead(ends, goal, question, work);
             if (result == SEARCH_PAUSED || result == SEARCH_NO_MEMORY) {
                 return result;
             }
@@ -130,27 +172,42 @@ static SearchResult aim_at_goal(Ends *ends) {
     if (!point_equal(ends->aim->point, start->point)) {
         return lead_aim_at(ends->lead, &ends->aim->approach) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
     }
-    path_release(start->lead);
-    start->lead = path_of_cell(cell_at(start->point));
-    start->lead_cost = 0;
+    join_at(start, cell_at(start->point));
+    start->gates->lead = path_of_stretch(&(Stretch){.from = start->gates->cell});
     ends->direct = ends->aim;
-    return start->lead ? SEARCH_FOUND : SEARCH_NO_MEMORY;
+    return start->gates->lead ? SEARCH_FOUND : SEARCH_NO_MEMORY;
 }
 
-SearchResult ends_find_start(Ends *ends, Terrain *terrain, uint32_t moves, int64_t *work) {
-    if (!ends->lead && joins_at_once(&ends->start, terrain, LEAD_OUT, &ends->watched[0])) {
+SearchResult ends_find_start(Ends *ends, const EndsQuestion *question, int64_t *work) {
+    if (!ends->lead && !ends->resumes && joins_at_once(&ends->start, question->terrain, LEAD_OUT, &ends->watched[0])) {
         return SEARCH_FOUND;
     }
-    SearchResult result = run_lead(ends, &ends->start, terrain, moves, LEAD_OUT, work);
+    SearchResult result = run_lead(ends, &ends->start, question, work);
     if (result == SEARCH_PAUSED || result == SEARCH_NO_MEMORY) {
         return result;
     }
     ends->direct = result == SEARCH_FOUND ? ends->aim : NULL;
     result = ends->aim ? SEARCH_FOUND : aim_at_goal(ends);
+    if (result == SEARCH_FOUND && ends->resumes && !ends->resumed) {
+        ends_set_start(ends, ends->start.point, cell_at(ends->start.point), false);
+        return SEARCH_PAUSED;
+    }
     if (result != SEARCH_PAUSED) {
         drop_lead(ends);
     }
     return result;
+}
+
+const Gate *ends_next_gate(const Ends *ends, const Gate *gate) {
+    if (gate && gate + 1 < gate->end->gates + gate->end->gate_count) {
+        return gate + 1;
+    }
+    for (const End *goal = gate ? gate->end + 1 : ends->goals; goal < ends->goals + ends->goal_count; goal++) {
+        if (goal->gate_count) {
+            return goal->gates;
+        }
+    }
+    return NULL;
 }
 
 WayStatus ends_status(const Ends *ends) {
@@ -169,7 +226,10 @@ WayStatus ends_status(const Ends *ends) {
 Rect ends_goal_area(const Ends *ends) {
     Rect area = RECT_EMPTY;
     for (const End *goal = ends->goals; goal < ends->goals + ends->goal_count; goal++) {
-        area = rect_union(area, rect_of(goal->lead ? path_end(goal->lead) : goal->cell));
+        area = rect_union(area, rect_of(cell_at(goal->point)));
+    }
+    for (const Gate *gate = ends_next_gate(ends, NULL); gate; gate = ends_next_gate(ends, gate)) {
+        area = gate->lead ? rect_union(area, rect_of(path_end(gate->lead))) : area;
     }
     return area;
 }
@@ -180,7 +240,7 @@ size_t ends_bytes(const Ends *ends) {
 
 void ends_free(Ends *ends) {
     drop_goals(ends);
-    path_release(ends->start.lead);
+    drop_gates(&ends->start);
     free(ends->goals);
     *ends = (Ends){0};
 }

@@ -5,15 +5,24 @@
 
 typedef enum { END_JOINED, END_SHUT_IN, END_BLOCKED } EndState;
 
+typedef struct End End;
+
+/* A clear cell where an end joins. */
 typedef struct {
+    const End *end;
+    Cell cell;
+    Path *lead; /* NULL if the cell is the end's own, and straight from its point */
+    Cost lead_cost;
+} Gate;
+
+struct End {
     Place place;
     Point point;
     EndState state;
-    Cell cell;  /* the clear cell where it joins */
-    Path *lead; /* NULL if that is its own, and straight from the point */
-    Cost lead_cost;
+    size_t gate_count; /* all are equally near */
+    Gate gates[LEAD_MOST_EXITS];
     LeadEnd approach; /* of a goal that needed a lead */
-} End;
+};
 
 /* Zero is empty. */
 typedef struct {
@@ -21,25 +30,38 @@ typedef struct {
     End *goals;
     size_t goal_count, goals_found;
     Rect watched[2];
-    const End *direct; /* the goal that the start's lead runs straight to, if it does */
-    Lead *lead;        /* in hand */
-    const End *aim;    /* the goal that it is looking for */
+    const End *direct;   /* the goal that the lead of the start's only gate runs straight to, if it does */
+    Lead *lead;          /* in hand */
+    bool resumes;        /* it tries the former way's lead first */
+    const Gate *resumed; /* the start's gate that has that lead */
+    const End *aim;      /* the goal that it is looking for */
 } Ends;
 
 /* Forgets the goals, which must then be found again. False without memory. */
 bool ends_set_goals(Ends *ends, const Trip *trip, const Terrain *terrain);
 
-/* These two are as search_run, and end with SEARCH_FOUND whatever state the ends are in. */
-SearchResult ends_find_goals(Ends *ends, Terrain *terrain, uint32_t moves, int64_t *work);
-SearchResult ends_find_start(Ends *ends, Terrain *terrain, uint32_t moves, int64_t *work);
+/* What a lead is looked for on. Of equally good leads, that of the former way is kept. */
+typedef struct {
+    Terrain *terrain;
+    uint32_t moves;
+    const Way *former;
+} EndsQuestion;
 
-/* Before ends_find_start, or in place of it if `cell` is known to join. */
-void ends_set_start(Ends *ends, Point point, Cell cell);
+/* These two are as search_run, and end with SEARCH_FOUND whatever state the ends are in. */
+SearchResult ends_find_goals(Ends *ends, const EndsQuestion *question, int64_t *work);
+SearchResult ends_find_start(Ends *ends, const EndsQuestion *question, int64_t *work);
+
+/* Before ends_find_start, or in place of it if `cell` is known to join. With `resumes`, the point can reach `cell`,
+ * which is on a lead of the former way. */
+void ends_set_start(Ends *ends, Point point, Cell cell, bool resumes);
+
+/* Gives the goals' gates in turn. Start with NULL, which also ends them. */
+const Gate *ends_next_gate(const Ends *ends, const Gate *gate);
 
 /* WAY_UNPLANNED if it takes a search to tell. */
 WayStatus ends_status(const Ends *ends);
 
-/* Covers the last cells of the goals that join. */
+/* Covers the cells where a way to any goal may end. */
 Rect ends_goal_area(const Ends *ends);
 
 size_t ends_bytes(const Ends *ends);

@@ -116,51 +116,61 @@ static Line *smooth(const Way *way, Terrain *terrain) {
     return line;
 }
 
-static void adopt(Way *way, const Way *old, uint32_t next) {
-    line_release(way->line);
-    refcount_retain(&old->line->refs);
-    way->line = old->line;
-    way->line_next = next;
-}
-
-bool line_keep(Way *way, const Way *old, bool unchanged, double most_offset, Terrain *terrain) {
+/* The vertex that ends the leg which is nearest to the way's start, or 0 if none is within `*offset`. */
+static uint32_t nearest_leg(const Way *way, const Way *old, double *offset) {
     const Vertex *vertices = old->line->vertices;
-    const uint32_t count = old->line->count;
     uint32_t next = 0;
-    for (uint32_t i = old->line_next; i < count; i++) {
-        const double offset = segment_distance(vertices[i - 1].point, vertices[i].point, way->start);
-        if (offset <= most_offset && !vertices[i].by_lift &&
+    for (uint32_t i = old->line_next; i < old->line->count; i++) {
+        const double distance = segment_distance(vertices[i - 1].point, vertices[i].point, way->start);
+        if (distance <= *offset && !vertices[i].by_lift &&
             frame_same_floor(way->frame, way->at, cell_at(vertices[i].point))) {
-            most_offset = offset;
+            *offset = distance;
             next = i;
         }
     }
-    bool holds = next && sees(terrain, way->start, &vertices[next]);
-    for (uint32_t i = next + 1; holds && !unchanged && i < count; i++) {
-        holds = vertices[i].shortcut ? sees(terrain, vertices[i - 1].point, &vertices[i]) : old->line_is_own;
+    return next;
+}
+
+bool line_keep(Way *way, const Way *old, const LineQuestion *question) {
+    Terrain *terrain = question->terrain;
+    const Vertex *vertices = old->line->vertices;
+    const uint32_t count = old->line->count;
+    double offset = question->same_path ? INFINITY : fmax(question->tolerance, 1);
+    const uint32_t next = point_equal(vertices[count - 1].point, way->goal) ? nearest_leg(way, old, &offset) : 0;
+    /* A leg that is no shortcut is a step of the path that the line was drawn along, and may be part of a lead. */
+    const bool steps_hold = question->unchanged || old->line_is_own;
+    bool holds = next && (sees(terrain, way->start, &vertices[next]) ||
+                          (!vertices[next].shortcut && steps_hold && offset <= question->tolerance &&
+                           sight_keeps_radius(terrain, way->start, vertices[next].point)));
+    for (const Vertex *to = vertices + next + 1; holds && !question->unchanged && to < vertices + count; to++) {
+        holds = to->shortcut ? sees(terrain, to[-1].point, to)
+                             : steps_hold && (to->by_lift || sight_keeps_radius(terrain, to[-1].point, to->point));
     }
     if (holds) {
-        adopt(way, old, next);
+        refcount_retain(&old->line->refs);
+        line_release(way->line);
+        way->line = old->line;
+        way->line_next = next;
     }
     return holds;
 }
 
-void line_draw(Way *way, const Way *old, Terrain *terrain) {
+void line_draw(Way *way, Terrain *terrain) {
     line_release(way->line);
-    way->line = NULL;
-    Line *line = smooth(way, terrain);
-    way->line = line;
+    way->line = smooth(way, terrain);
     way->line_next = 1;
     way->line_is_own = true;
-    bool same = line && old->line && line->count <= old->line->count;
-    for (uint32_t back = 1; same && back < line->count; back++) {
-        const Vertex *one = &line->vertices[line->count - back];
+}
+
+bool line_goes_on(const Way *way, const Way *old) {
+    const uint32_t ahead = way->line ? way->line->count - way->line_next : 0;
+    bool same = way->line && old->line && ahead <= old->line->count - old->line_next;
+    for (uint32_t back = 1; same && way->line != old->line && back <= ahead; back++) {
+        const Vertex *one = &way->line->vertices[way->line->count - back];
         const Vertex *other = &old->line->vertices[old->line->count - back];
         same = point_equal(one->point, other->point) && pace_equal(one->pace, other->pace);
     }
-    if (same) {
-        adopt(way, old, old->line->count - line->count + 1);
-    }
+    return same;
 }
 
 bool line_touches(const Way *way, Rect area) {

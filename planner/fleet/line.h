@@ -4,12 +4,21 @@
 
 #include "planner/fleet/way.h"
 
-/* Gives `way` the old way's line, if its start can go straight on along that. Unless the map is `unchanged` around the
- * line, every shortcut ahead is checked. */
-bool line_keep(Way *way, const Way *old, bool unchanged, double most_offset, Terrain *terrain);
+typedef struct {
+    Terrain *terrain;
+    double tolerance;
+    bool same_path; /* as the old way's; otherwise the vehicle must be near the line */
+    bool unchanged; /* the map around the line; otherwise every leg ahead is checked */
+} LineQuestion;
 
-/* Gives `way` a new line, or the old way's if that ends in just the same vertices. Without memory it gets none. */
-void line_draw(Way *way, const Way *old, Terrain *terrain);
+/* Gives `way` the old way's line, if its start can go straight on along that. */
+bool line_keep(Way *way, const Way *old, const LineQuestion *question);
+
+/* Gives `way` a new line. Without memory it gets none. */
+void line_draw(Way *way, Terrain *terrain);
+
+/* Whether the vertices ahead of `way` are the last ones that were ahead of `old`. */
+bool line_goes_on(const Way *way, const Way *old);
 
 /* Whether what is left of the way's line comes within its reach of an area. */
 bool line_touches(const Way *way, Rect area);

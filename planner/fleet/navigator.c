@@ -1,10 +1,10 @@
 /* A replan finds how its ends join the clear cells, sees what the old way is worth now, and searches for one that beats
- * that. Whatever comes out the same as the old way is the old way. */
+ * that. */
 #include "planner/fleet/navigator.h"
 
 #include "planner/fleet/line.h"
+#include "planner/fleet/trace.h"
 #include "planner/fleet/turns.h"
-#include "planner/search/sight.h"
 
 /* In units of work, or for each. Checking a step takes far less than a search takes for a node. */
 enum { STEPS_PER_WORK = 8, WORK_PER_SMOOTHED_STEP = 8, SKETCHED_BYTES_PER_WORK = 32, DERIVED_CELLS_PER_WORK = 24 };
@@ -16,6 +16,11 @@ static const Trip *trip_of(const Navigator *navigator) {
 
 static const Way *old_way(const Navigator *navigator) {
     return &navigator->replan.route->way;
+}
+
+/* The old way, with its leads and middle as they lie now. */
+static const Way *former_way(const Navigator *navigator) {
+    return navigator->divided.path ? &navigator->divided : old_way(navigator);
 }
 
 static size_t falls_pending(const Navigator *navigator) {
@@ -81,7 +86,6 @@ static SearchResult finish_with(Navigator *navigator, WayStatus status) {
 /* Makes a path the best way so far. It takes the path, which is NULL if memory ran out. */
 static bool take_path(Navigator *navigator, Path *path, Cell at, uint32_t next, Cost cost, const End *goal) {
     Way *way = &navigator->way;
-    const Way *old = old_way(navigator);
     way_clear(way, WAY_UNPLANNED);
     if (!path) {
         return false;
@@ -95,89 +99,86 @@ static bool take_path(Navigator *navigator, Path *path, Cell at, uint32_t next, 
     way->goals = ends_goal_area(&navigator->ends);
     way->watched[0] = navigator->ends.watched[0];
     way->watched[1] = navigator->ends.watched[1];
-    if (path != old->path && way_same_ahead(way, old)) {
-        path_release(path);
-        way->path = path_retain(old->path);
-        way->next = old->next;
-    }
     way_fit(way, trip_of(navigator), navigator->replan.terrain);
     return true;
 }
 
-static bool take_joined(Navigator *navigator, PathParts parts, Cost middle_cost, const End *goal) {
-    const End *start = &navigator->ends.start;
-    parts.lead_out = start->lead;
-    parts.lead_in = parts.from ? goal->lead : NULL;
-    parts.lead_in_cost = parts.from ? goal->lead_cost : 0;
-    Path *path = path_join(&parts, navigator->replan.terrain);
+static bool take_joined(Navigator *navigator, const Gate *start, const Stretch *middle, Cost middle_cost,
+                        const Gate *goal) {
+    Path *path = path_join(&(PathParts){start->lead, middle, goal->lead}, navigator->replan.terrain);
     return take_path(navigator, path, path ? path->points[0] : start->cell, 1,
-                     start->lead_cost + middle_cost + parts.lead_in_cost, goal);
+                     start->lead_cost + middle_cost + goal->lead_cost, goal->end);
 }
 
-static bool needs_joining(const Navigator *navigator, const End *goal) {
-    return navigator->ends.start.lead || goal->lead || terrain_limits_speeds(navigator->replan.terrain);
+static bool needs_joining(const Navigator *navigator, const Gate *start, const Gate *goal) {
+    return start->lead || goal->lead || terrain_limits_speeds(navigator->replan.terrain);
 }
 
-/* The goal that the old way's middle still leads to. */
-static const End *old_goal(const Navigator *navigator) {
-    const Way *old = old_way(navigator);
+/* The gate of a goal that the old way's middle still leads to. */
+static const Gate *old_goal(const Navigator *navigator) {
+    const Way *old = former_way(navigator);
     const Ends *ends = &navigator->ends;
-    for (size_t i = 0; old->path && old->path->has_middle && i < ends->goal_count; i++) {
-        const End *goal = &ends->goals[i];
-        if (goal->state == END_JOINED && place_equal(&goal->place, &old->goal_place) &&
-            cell_equal(goal->cell, old->path->points[old->path->last_clear])) {
-            return goal;
-        }
+    const Gate *gate = old->path && old->path->has_middle ? ends_next_gate(ends, NULL) : NULL;
+    while (gate && !(place_equal(&gate->end->place, &old->goal_place) &&
+                     cell_equal(gate->cell, old->path->points[old->path->last_clear]))) {
+        gate = ends_next_gate(ends, gate);
     }
-    return NULL;
+    return gate;
 }
 
 /* Makes the rest of an old middle the way to beat, if it can still be driven. False without memory. */
-static bool take_old_middle(Navigator *navigator, const Way *rest, const End *goal, bool unchanged) {
+static bool take_old_middle(Navigator *navigator, const Gate *start, const Way *rest, const Gate *goal,
+                            bool unchanged) {
     Path *path = rest->path;
-    const Cost cost = unchanged ? rest->cost - path->lead_in_cost : way_middle_cost(rest, navigator->replan.terrain);
+    if (unchanged) {
+        return take_path(navigator, path_retain(path), rest->at, rest->next, rest->cost, goal->end);
+    }
+    const Cost cost = way_middle_cost(rest, navigator->replan.terrain);
     if (cost == COST_INFINITE) {
         return true;
     }
-    const bool is_plain = !path->paces && path->last_clear + 1 == path->count;
-    if (unchanged || (is_plain && !needs_joining(navigator, goal))) {
-        return take_path(navigator, path_retain(path), rest->at, rest->next, cost + goal->lead_cost, goal);
+    if (!path->paces && path->last_clear + 1 == path->count && !needs_joining(navigator, start, goal)) {
+        return take_path(navigator, path_retain(path), rest->at, rest->next, cost, goal->end);
     }
-    const PathParts middle = {
-        .from = &rest->at, .points = path->points + rest->next, .count = path->last_clear + 1 - rest->next};
-    return take_joined(navigator, middle, cost, goal);
+    const Stretch middle = path_stretch(path, rest->at, rest->next, path->last_clear);
+    return take_joined(navigator, start, &middle, cost, goal);
+}
+
+static void follow_lead(Turns *turns, const Frame *frame, const Path *lead) {
+    if (lead) {
+        turns_follow(turns, frame, lead->points[0], lead->points + 1, lead->count - 1);
+    }
 }
 
 static size_t list_starts(Navigator *navigator) {
     const GridSpace *space = &navigator->space;
     const Frame *frame = terrain_frame(space->terrain);
     const End *start = &navigator->ends.start;
-    Turns lead = {space->turn_cost,
-                  space->turn_cost ? bearing_of_place(frame, &trip_of(navigator)->position) : BEARING_ANY,
-                  start->lead_cost};
-    if (start->lead && space->turn_cost) {
-        turns_follow(&lead, frame, start->lead->points[0], start->lead->points + 1, start->lead->count - 1);
-    }
     size_t count = 0;
-    for (uint32_t heading = 0; heading < grid_space_headings(space); heading++) {
-        /* The headings further round are reached by turning on from these. */
-        if (bearing_between(lead.facing, bearing_of_heading(heading)) < BEARING_TURN / space->moves) {
-            Turns turns = lead;
-            turns_face(&turns, bearing_of_heading(heading));
-            navigator->starts[count++] = (Terminal){grid_space_node(space, start->cell) + heading, turns.cost};
+    for (const Gate *gate = start->gates; gate < start->gates + start->gate_count; gate++) {
+        Turns lead = {space->turn_cost, BEARING_ANY, gate->lead_cost};
+        if (space->turn_cost) {
+            lead.facing = bearing_of_place(frame, &trip_of(navigator)->position);
+            follow_lead(&lead, frame, gate->lead);
+        }
+        for (uint32_t heading = 0; heading < grid_space_headings(space); heading++) {
+            /* The headings further round are reached by turning on from these. */
+            if (bearing_between(lead.facing, bearing_of_heading(heading)) < BEARING_TURN / space->moves) {
+                Turns turns = lead;
+                turns_face(&turns, bearing_of_heading(heading));
+                navigator->starts[count++] = (Terminal){grid_space_node(space, gate->cell) + heading, turns.cost};
+            }
         }
     }
     return count;
 }
 
-static Terminal root_of(const GridSpace *space, const End *goal, uint32_t heading) {
+static Terminal root_of(const GridSpace *space, const Gate *goal, uint32_t heading) {
     const Frame *frame = terrain_frame(space->terrain);
     Turns turns = {space->turn_cost, bearing_of_heading(heading), goal->lead_cost};
     if (space->turn_cost) {
-        if (goal->lead) {
-            turns_follow(&turns, frame, goal->lead->points[0], goal->lead->points + 1, goal->lead->count - 1);
-        }
-        turns_face(&turns, bearing_of_place(frame, &goal->place));
+        follow_lead(&turns, frame, goal->lead);
+        turns_face(&turns, bearing_of_place(frame, &goal->end->place));
     }
     return (Terminal){grid_space_node(space, goal->cell) + heading, turns.cost};
 }
@@ -186,30 +187,34 @@ static Terminal root_of(const GridSpace *space, const End *goal, uint32_t headin
 static bool list_roots(Navigator *navigator) {
     const Ends *ends = &navigator->ends;
     const uint32_t headings = grid_space_headings(&navigator->space);
-    Terminal *roots = malloc((ends->goal_count * headings + 1) * sizeof *roots);
     size_t count = 0;
     bool same = true;
-    for (const End *goal = ends->goals; roots && goal < ends->goals + ends->goal_count; goal++) {
-        for (uint32_t heading = 0; goal->state == END_JOINED && heading < headings; heading++, count++) {
-            roots[count] = root_of(&navigator->space, goal, heading);
-            same = same && count < navigator->root_count && roots[count].node == navigator->roots[count].node &&
-                   roots[count].entry == navigator->roots[count].entry;
+    for (const Gate *gate = ends_next_gate(ends, NULL); gate; gate = ends_next_gate(ends, gate)) {
+        for (uint32_t heading = 0; heading < headings; heading++, count++) {
+            const Terminal root = root_of(&navigator->space, gate, heading);
+            Terminal *roots = array_grow(navigator->roots, count, &navigator->root_capacity, sizeof root);
+            if (!roots) {
+                return false;
+            }
+            same = same && count < navigator->root_count && root.node == roots[count].node &&
+                   root.entry == roots[count].entry;
+            navigator->roots = roots;
+            roots[count] = root;
         }
     }
     if (!same || count != navigator->root_count) {
         race_clear(&navigator->race);
     }
-    free(navigator->roots);
-    navigator->roots = roots;
     navigator->root_count = count;
-    return roots != NULL;
+    return true;
 }
 
 /* Decides whether any way might beat the best so far, and sets the question if so. */
 static SearchResult ask(Navigator *navigator) {
     Way *way = &navigator->way;
     const Way *old = old_way(navigator);
-    if (way->path && way->path == old->path && way->cost <= old->cost && !(navigator->replan.concern & CONCERN_RIVAL)) {
+    if (way->path && !(navigator->replan.concern & CONCERN_RIVAL) && way->cost <= old->cost &&
+        ways_alike(way, old, TRACE_WAYPOINTS)) {
         way->contested = old->contested;
         return SEARCH_FOUND;
     }
@@ -229,34 +234,65 @@ static SearchResult ask(Navigator *navigator) {
     return SEARCH_PAUSED;
 }
 
-/* A vehicle that is beside its old way's middle starts from there, as long as it can. */
+static EndsQuestion ends_question(const Navigator *navigator) {
+    return (EndsQuestion){navigator->replan.terrain, navigator->space.moves, former_way(navigator)};
+}
+
+/* Whether the vehicle can still get onto its old way. */
+static bool joins_old_way(const Navigator *navigator) {
+    Way probe = *old_way(navigator);
+    return probe.path &&
+           (!(navigator->replan.concern & CONCERN_OWN_COST) || point_equal(probe.start, point_of(probe.at)) ||
+            way_fit(&probe, trip_of(navigator), navigator->replan.terrain));
+}
+
+/* False without memory. */
+static bool divide_old_way(Navigator *navigator) {
+    const Way *old = old_way(navigator);
+    Terrain *terrain = navigator->replan.terrain;
+    const Path *path = old->path;
+    if (navigator->divided.path || !(navigator->replan.concern & CONCERN_OWN_COST) || !path || !path->has_middle ||
+        (way_is_in_middle(old) && path->last_clear + 1 == path->count && terrain_is_clear(terrain, old->at) &&
+         terrain_is_clear(terrain, path_end(path)))) {
+        return true;
+    }
+    const Stretch rest = path_stretch(path, old->at, old->next, path->count - 1);
+    navigator->divided = *old;
+    navigator->divided.next = 1;
+    navigator->divided.path = path_divide(&rest, terrain);
+    return navigator->divided.path != NULL;
+}
+
+/* A vehicle that is beside its old way starts from there, as long as it can. */
 static SearchResult find_goals(Navigator *navigator, int64_t *work) {
     Ends *ends = &navigator->ends;
     Terrain *terrain = navigator->replan.terrain;
-    const Way *old = old_way(navigator);
     const uint64_t version = navigator->replan.route->map_version;
-    if (navigator->goals_version != version && !ends_set_goals(ends, trip_of(navigator), terrain)) {
+    if (!divide_old_way(navigator) ||
+        (navigator->goals_version != version && !ends_set_goals(ends, trip_of(navigator), terrain))) {
         return SEARCH_NO_MEMORY;
     }
     navigator->goals_version = version;
-    const SearchResult result = ends_find_goals(ends, terrain, navigator->space.moves, work);
+    const EndsQuestion question = ends_question(navigator);
+    const SearchResult result = ends_find_goals(ends, &question, work);
     if (result != SEARCH_FOUND) {
         return result;
     }
-    const End *goal = old_goal(navigator);
+    const Way *old = former_way(navigator);
+    const Gate *goal = old_goal(navigator);
     const bool unchanged = !(navigator->replan.concern & CONCERN_OWN_COST);
-    if (goal && way_is_in_middle(old) &&
-        (unchanged || point_equal(old->start, point_of(old->at)) ||
-         sight_keeps_radius(terrain, old->start, point_of(old->at)))) {
-        ends_set_start(ends, old->start, old->at);
-        if (!take_old_middle(navigator, old, goal, unchanged)) {
+    const bool joins = joins_old_way(navigator);
+    if (goal && joins && way_is_in_middle(old)) {
+        ends_set_start(ends, old->start, old->at, false);
+        if (!take_old_middle(navigator, ends->start.gates, old, goal, unchanged)) {
             return SEARCH_NO_MEMORY;
         }
     }
     if (navigator->way.path) {
         return ask(navigator);
     }
-    ends_set_start(ends, navigator->way.start, cell_at(navigator->way.start));
+    const bool resumes = joins && !way_is_in_middle(old);
+    ends_set_start(ends, navigator->way.start, resumes ? old->at : cell_at(navigator->way.start), resumes);
     navigator->phase = NAVIGATOR_FINDING_START;
     return SEARCH_PAUSED;
 }
@@ -264,21 +300,24 @@ static SearchResult find_goals(Navigator *navigator, int64_t *work) {
 static SearchResult find_start(Navigator *navigator, int64_t *work) {
     Ends *ends = &navigator->ends;
     Terrain *terrain = navigator->replan.terrain;
-    const SearchResult result = ends_find_start(ends, terrain, navigator->space.moves, work);
+    const EndsQuestion question = ends_question(navigator);
+    const SearchResult result = ends_find_start(ends, &question, work);
     if (result != SEARCH_FOUND) {
         return result;
     }
     if (ends->direct) {
-        return take_joined(navigator, (PathParts){0}, 0, ends->direct) ? SEARCH_FOUND : SEARCH_NO_MEMORY;
+        return take_joined(navigator, ends->start.gates, NULL, 0, &(Gate){.end = ends->direct}) ? SEARCH_FOUND
+                                                                                                : SEARCH_NO_MEMORY;
     }
     if (ends_status(ends) != WAY_UNPLANNED) {
         return finish_with(navigator, ends_status(ends));
     }
-    const End *goal = old_goal(navigator);
-    Way rest = *old_way(navigator);
-    const bool rejoins = goal && (ends->start.lead || !way_is_in_middle(&rest)) &&
-                         way_seek(&rest, point_of(ends->start.cell), 0, terrain) && way_is_in_middle(&rest);
-    return !rejoins || take_old_middle(navigator, &rest, goal, false) ? ask(navigator) : SEARCH_NO_MEMORY;
+    const Gate *goal = old_goal(navigator);
+    const Gate *start = ends->resumed ? ends->resumed : ends->start.gates;
+    Way rest = *former_way(navigator);
+    const bool rejoins = goal && (start->lead || !way_is_in_middle(&rest)) &&
+                         way_seek(&rest, point_of(start->cell), 0, terrain) && way_is_in_middle(&rest);
+    return !rejoins || take_old_middle(navigator, start, &rest, goal, false) ? ask(navigator) : SEARCH_NO_MEMORY;
 }
 
 static SearchResult catch_up(Navigator *navigator, int64_t *work) {
@@ -299,22 +338,31 @@ static SearchResult catch_up(Navigator *navigator, int64_t *work) {
     return race_begin(race, &navigator->space.space, &navigator->question) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
 }
 
-/* The cheapest goal at the node where the search's way ends. */
-static const End *goal_reached(const Navigator *navigator, const Search *search) {
+/* The cheapest gate at the node where the search's way ends. */
+static const Gate *goal_reached(const Navigator *navigator, const Search *search) {
     size_t count = 0;
     const Edge *legs = search_legs(search, &count);
     const Node node = legs[count - 1].node;
     const uint32_t heading = navigator->space.turn_cost ? node % HEADING_COUNT : 0;
-    const End *reached = navigator->ends.goals;
+    const Gate *reached = navigator->ends.goals->gates;
     Cost least = COST_INFINITE;
-    for (const End *goal = reached; goal < navigator->ends.goals + navigator->ends.goal_count; goal++) {
-        const Terminal root = root_of(&navigator->space, goal, heading);
-        if (goal->state == END_JOINED && root.node == node && root.entry < least) {
-            reached = goal;
+    for (const Gate *gate = ends_next_gate(&navigator->ends, NULL); gate;
+         gate = ends_next_gate(&navigator->ends, gate)) {
+        const Terminal root = root_of(&navigator->space, gate, heading);
+        if (root.node == node && root.entry < least) {
+            reached = gate;
             least = root.entry;
         }
     }
     return reached;
+}
+
+static const Gate *start_at(const End *start, Cell cell) {
+    const Gate *gate = start->gates;
+    while (!cell_equal(gate->cell, cell)) {
+        gate++;
+    }
+    return gate;
 }
 
 static SearchResult search_on(Navigator *navigator, int64_t *work) {
@@ -327,18 +375,19 @@ static SearchResult search_on(Navigator *navigator, int64_t *work) {
         return result;
     }
     const Search *search = navigator->race.searches[RACE_KEPT];
-    const End *goal = goal_reached(navigator, search);
+    const Gate *goal = goal_reached(navigator, search);
     Cost cost = 0;
     Path *middle = path_from_search(search, &navigator->space, &cost);
-    bool taken = false;
-    navigator->way.contested = false;
-    if (middle && needs_joining(navigator, goal)) {
-        const PathParts parts = {.from = middle->points, .points = middle->points + 1, .count = middle->count - 1};
-        taken = take_joined(navigator, parts, cost, goal);
-        path_release(middle);
-    } else if (middle) {
-        taken = take_path(navigator, middle, middle->points[0], 1, cost, goal);
+    if (!middle) {
+        return SEARCH_NO_MEMORY;
     }
+    const Gate *start = start_at(&navigator->ends.start, middle->points[0]);
+    const Stretch whole = path_whole(middle);
+    navigator->way.contested = false;
+    const bool taken = needs_joining(navigator, start, goal)
+                           ? take_joined(navigator, start, &whole, cost, goal)
+                           : take_path(navigator, path_retain(middle), whole.from, 1, cost, goal->end);
+    path_release(middle);
     return taken ? SEARCH_FOUND : SEARCH_NO_MEMORY;
 }
 
@@ -347,13 +396,13 @@ static void smooth(Navigator *navigator) {
     Way *way = &navigator->way;
     const Way *old = old_way(navigator);
     Terrain *terrain = navigator->replan.terrain;
-    const bool same = way->path == old->path && way->cost == old->cost;
+    const bool same = way->cost == old->cost && ways_alike(way, old, TRACE_WAYPOINTS);
     const bool unchanged = !(navigator->replan.concern & CONCERN_OWN_COST);
-    const double most_offset = same ? INFINITY : fmax(trip_tolerance(trip_of(navigator), way->frame), 1);
-    if (old->line && (same || !old->path) && line_keep(way, old, unchanged, most_offset, terrain)) {
+    const LineQuestion question = {terrain, trip_tolerance(trip_of(navigator), way->frame), same, unchanged};
+    if (old->line && (same || !old->path) && line_keep(way, old, &question)) {
         way->line_is_own = same && old->line_is_own;
     } else {
-        line_draw(way, old, terrain);
+        line_draw(way, terrain);
     }
 }
 
@@ -404,7 +453,7 @@ bool navigator_run(Navigator *navigator, int64_t *work) {
     static SearchResult (*const PHASES[])(Navigator *, int64_t *) = {find_goals, find_start, catch_up, search_on};
     const Terrain *terrain = navigator->replan.terrain;
     SearchResult result = SEARCH_PAUSED;
-    while (result == SEARCH_PAUSED && navigator->phase<NAVIGATOR_FINISHING && * work> 0) {
+    while (result == SEARCH_PAUSED && *work > 0 && navigator->phase < NAVIGATOR_FINISHING) {
         const unsigned derived = terrain->derived;
         const int64_t turn = *work < WORK_BETWEEN_COUNTS ? *work : WORK_BETWEEN_COUNTS;
         int64_t left = turn;
@@ -439,13 +488,15 @@ Way navigator_take_way(Navigator *navigator, bool complete) {
     }
     const Way way = navigator->way;
     navigator->way = (Way){0};
+    path_release(navigator->divided.path);
+    navigator->divided.path = NULL;
     free(navigator->falls);
     navigator->falls = NULL;
     return way;
 }
 
 size_t navigator_bytes(const Navigator *navigator) {
-    return race_bytes(&navigator->race) + ends_bytes(&navigator->ends) + navigator->root_count * sizeof(Terminal);
+    return race_bytes(&navigator->race) + ends_bytes(&navigator->ends) + navigator->root_capacity * sizeof(Terminal);
 }
 
 void navigator_free(Navigator *navigator) {

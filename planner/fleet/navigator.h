@@ -37,11 +37,11 @@ typedef struct {
     uint64_t log_position; /* its searches know of every fall before this */
     Ends ends;
     uint64_t goals_version; /* of the map that the goals were found on, or 0 */
-    Terminal *roots;        /* those of the race: for each goal that joins, each of its headings */
-    size_t root_count;
-    Terminal starts[HEADING_COUNT];
+    Terminal *roots;        /* those of the race: for each gate of a goal, each of its headings */
+    size_t root_count, root_capacity;
     Replan replan;
-    Way way; /* the best so far, and then the answer */
+    Way way;     /* the best so far, and then the answer */
+    Way divided; /* the old way, if a change may have moved the ends of its middle; it owns only its path */
     uint64_t expanded;
     unsigned failures; /* of the terrain, at the start */
     NavigatorPhase phase;
@@ -50,6 +50,7 @@ typedef struct {
     size_t falls_told;
     GridSpace space;
     RaceQuestion question;
+    Terminal starts[LEAD_MOST_EXITS * HEADING_COUNT];
 } Navigator;
 
 /* Sets up a replan of `replan->route`, which stays as it is meanwhile. False if the searches cannot catch up, and must

@@ -111,9 +111,52 @@ Path *path_from_lead(const Lead *lead) {
     return path ? with_bounds(path) : NULL;
 }
 
-Path *path_of_cell(Cell cell) {
-    Path *path = path_new(1, false, cell);
+static Path *copy_stretch(const Stretch *stretch, size_t spare) {
+    Path *path = path_new(stretch->count + 1 + spare, false, stretch->from);
+    for (; path && path->count <= stretch->count; path->count++) {
+        path->points[path->count] = stretch->points[path->count - 1];
+    }
     return path ? with_bounds(path) : NULL;
+}
+
+Path *path_of_stretch(const Stretch *stretch) {
+    return copy_stretch(stretch, 0);
+}
+
+static Cell step_towards(const Frame *frame, Cell from, Cell to) {
+    return frame_same_floor(frame, from, to) ? cell_step(from, cell_heading(from, to), 1) : to;
+}
+
+/* Finds the clear cell that is nearest to one end, makes it a waypoint, and gives its index. Needs room for one more.
+ */
+static bool mark_clear(Path *path, Terrain *terrain, bool from_end, uint32_t *index) {
+    Cell *points = path->points;
+    *index = from_end ? path->count - 1 : 0;
+    Cell at = points[*index];
+    while (!terrain_is_clear(terrain, at)) {
+        if (cell_equal(at, points[*index])) {
+            *index = from_end ? *index - 1 : *index + 1;
+        }
+        if (*index >= path->count) {
+            return false;
+        }
+        at = step_towards(terrain_frame(terrain), at, points[*index]);
+    }
+    if (!cell_equal(at, points[*index])) {
+        *index += from_end;
+        memmove(points + *index + 1, points + *index, (path->count++ - *index) * sizeof(Cell));
+        points[*index] = at;
+    }
+    return true;
+}
+
+Path *path_divide(const Stretch *stretch, Terrain *terrain) {
+    Path *path = copy_stretch(stretch, 2);
+    if (path) {
+        path->has_middle =
+            mark_clear(path, terrain, false, &path->first_clear) && mark_clear(path, terrain, true, &path->last_clear);
+    }
+    return path;
 }
 
 typedef struct {
@@ -146,12 +189,14 @@ static void join_waypoint(Joiner *joiner, Cell cell, Pace pace) {
 }
 
 /* Returns the index of the part's last waypoint. */
-static uint32_t join_part(Joiner *joiner, Cell from, const Cell *points, size_t count) {
+static uint32_t join_part(Joiner *joiner, Stretch part) {
+    const Cell *points = part.points;
+    Cell from = part.from;
     Terrain *terrain = joiner->terrain;
     if (!joiner->count) {
         join_waypoint(joiner, from, terrain_pace(terrain, from));
     }
-    for (size_t i = 0; i < count; from = points[i++]) {
+    for (size_t i = 0; i < part.count; from = points[i++]) {
         if (!joiner->paced || !frame_same_floor(terrain_frame(terrain), from, points[i])) {
             join_waypoint(joiner, points[i], (Pace){0, 0});
             continue;
@@ -167,13 +212,13 @@ static uint32_t join_part(Joiner *joiner, Cell from, const Cell *points, size_t 
 }
 
 static uint32_t join_lead(Joiner *joiner, const Path *lead) {
-    return lead ? join_part(joiner, lead->points[0], lead->points + 1, lead->count - 1) : 0;
+    return lead ? join_part(joiner, path_whole(lead)) : 0;
 }
 
 Path *path_join(const PathParts *parts, Terrain *terrain) {
     Joiner joiner = {.terrain = terrain, .paced = terrain_limits_speeds(terrain)};
     const uint32_t first_clear = join_lead(&joiner, parts->lead_out);
-    const uint32_t last_clear = parts->from ? join_part(&joiner, *parts->from, parts->points, parts->count) : 0;
+    const uint32_t last_clear = parts->middle ? join_part(&joiner, *parts->middle) : 0;
     join_lead(&joiner, parts->lead_in);
     bool limited = false;
     for (size_t i = 0; i < joiner.count; i++) {
@@ -189,10 +234,9 @@ Path *path_join(const PathParts *parts, Terrain *terrain) {
             }
         }
         path->count = (uint32_t)joiner.count;
-        path->has_middle = parts->from != NULL;
+        path->has_middle = parts->middle != NULL;
         path->first_clear = first_clear;
         path->last_clear = last_clear;
-        path->lead_in_cost = parts->lead_in_cost;
         path->paces = paces;
     }
     free(joiner.waypoints);

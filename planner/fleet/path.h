@@ -12,8 +12,7 @@ typedef struct {
     Rect bounds;
     bool has_middle;
     uint32_t first_clear, last_clear; /* the middle's waypoints */
-    Cost lead_in_cost;
-    const Pace *paces; /* of the leg that ends at each waypoint, or NULL if nothing limits it */
+    const Pace *paces;                /* of the leg that ends at each waypoint, or NULL if nothing limits it */
     Cell points[];
 } Path;
 
@@ -24,16 +23,16 @@ typedef struct {
 Path *path_from_search(const Search *search, const GridSpace *space, Cost *cost);
 
 Path *path_from_lead(const Lead *lead);
-Path *path_of_cell(Cell cell);
+Path *path_of_stretch(const Stretch *stretch);
+
+/* The same cells, with a middle from the first to the last that is clear on this terrain. */
+Path *path_divide(const Stretch *stretch, Terrain *terrain);
 
 /* Any of the three parts may be absent. Each begins where the one before ends. */
 typedef struct {
     const Path *lead_out;
-    const Cell *from; /* the middle's first waypoint, and then `count` more */
-    const Cell *points;
-    size_t count;
+    const Stretch *middle;
     const Path *lead_in;
-    Cost lead_in_cost;
 } PathParts;
 
 /* With a waypoint wherever the speed limit changes. */
@@ -48,6 +47,15 @@ Cost path_leg_cost(Terrain *terrain, uint32_t moves, Cell from, Cell to);
 
 static inline Pace path_pace(const Path *path, uint32_t index) {
     return path->paces ? path->paces[index < path->count ? index : path->count - 1] : (Pace){0, 0};
+}
+
+/* From a cell on the way to waypoint `next`, up to waypoint `last`. */
+static inline Stretch path_stretch(const Path *path, Cell from, uint32_t next, uint32_t last) {
+    return (Stretch){from, path->points + next, last + 1 - next};
+}
+
+static inline Stretch path_whole(const Path *path) {
+    return path_stretch(path, path->points[0], 1, path->count - 1);
 }
 
 static inline Cell path_end(const Path *path) {

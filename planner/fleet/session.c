@@ -3,6 +3,9 @@
  * The report then takes effect like any other, and its plan catches up with what happened to the map in between. */
 #include "planner/fleet/session.h"
 
+#include "planner/fleet/line.h"
+#include "planner/fleet/trace.h"
+
 #include <string.h>
 #include <utlist.h>
 
@@ -36,6 +39,15 @@ Status session_add(Fleet *fleet, const Id *id, Session **added) {
     return STATUS_OK;
 }
 
+/* Without memory the route is announced instead, which is never wrong. */
+static void supersede(Session *session, const Way *way) {
+    session->superseded = malloc(sizeof(Way));
+    session->unannounced |= !session->superseded;
+    if (session->superseded) {
+        *session->superseded = way_copy(way);
+    }
+}
+
 Status session_copy(Fleet *fleet, const Session *model) {
     const Profile *profile = &kind_terrain(model->kind)->profile;
     Session *twin = NULL;
@@ -47,7 +59,12 @@ Status session_copy(Fleet *fleet, const Session *model) {
         twin->open = true;
         twin->trip = model->trip;
         twin->route = route_copy(&model->route);
+        twin->smooths = model->smooths || model->fleet->smooths;
+        twin->unannounced = model->unannounced;
         fleet->open_count++;
+        if (model->superseded) {
+            supersede(twin, model->superseded);
+        }
         if (model->due) {
             way_free(&twin->route.way);
         }
@@ -149,16 +166,26 @@ static void hold_route(Session *session, const Route *route) {
 }
 
 /* `old` has been driven on to the new position, if that is on it. */
-static bool differs(const Route *route, const Route *old) {
+static bool way_differs(const Task *task, const Way *old) {
+    const Way *way = &task->answer.route.way;
+    /* A vehicle that follows its line merely drives on, though it leaves the cells of its path. */
+    if (task->report && old->line && task->concern != CONCERN_ALL) {
+        return !line_goes_on(way, old);
+    }
+    return way_total(way) != way_total(old) || !ways_alike(way, old, TRACE_WAYPOINTS) ||
+           (old->line && !ways_alike(way, old, TRACE_SMOOTH));
+}
+
+static bool differs(const Task *task, const Route *old) {
+    const Route *route = &task->answer.route;
     const Way *way = &route->way;
-    const Way *old_way = &old->way;
     const double *numbers = route->trip.vehicle.numbers;
     const double *old_numbers = old->trip.vehicle.numbers;
-    return way->status != old_way->status || way->path != old_way->path || way->cost != old_way->cost ||
-           way->frame != old_way->frame || (old_way->line && way->line != old_way->line) ||
-           !trip_same_goal(&route->trip, &old->trip) || !place_equal(&way->goal_place, &old_way->goal_place) ||
-           numbers[VEHICLE_TURN_COST] != old_numbers[VEHICLE_TURN_COST] ||
-           numbers[VEHICLE_SPEED] != old_numbers[VEHICLE_SPEED];
+    return way->status != old->way.status || way->frame != old->way.frame ||
+           (way->path &&
+            (way_differs(task, &old->way) || numbers[VEHICLE_TURN_COST] != old_numbers[VEHICLE_TURN_COST] ||
+             numbers[VEHICLE_SPEED] != old_numbers[VEHICLE_SPEED])) ||
+           !trip_same_goal(&route->trip, &old->trip) || !place_equal(&way->goal_place, &old->way.goal_place);
 }
 
 /* Notes whether a client that reads only its own replies now holds the route. */
@@ -169,11 +196,7 @@ static void note_audience(Session *session, const Task *task, bool changed) {
             forget_superseded(session);
         }
     } else if (changed && !session->superseded && session->route.way.path) {
-        session->superseded = malloc(sizeof(Way));
-        session->unannounced |= !session->superseded;
-        if (session->superseded) {
-            *session->superseded = way_copy(&session->route.way);
-        }
+        supersede(session, &session->route.way);
     }
 }
 
@@ -181,7 +204,7 @@ static void note_audience(Session *session, const Task *task, bool changed) {
 static void publish(Session *session) {
     Task *task = session->due;
     Route *route = &task->answer.route;
-    const bool changed = task->answer.created || differs(route, &session->route);
+    const bool changed = task->answer.created || differs(task, &session->route);
     route->revision = session->route.revision + changed;
     route->stats.memory_bytes = pilot_bytes(session->pilot);
     task->answer.news = changed || (!task->report && session->unannounced);

@@ -63,6 +63,35 @@ void way_trace(const Way *way, TraceForm form, VertexSink *sink, void *context) 
     sink(context, &tracer.held);
 }
 
+/* Two traces cannot be walked side by side, so each is summed up in 64 bits. */
+static void digest_vertex(void *context, const Vertex *vertex) {
+    uint64_t *digest = context;
+    /* Adding zero makes a negative zero positive. */
+    const double numbers[] = {vertex->point.x + 0.0, vertex->point.y + 0.0, vertex->pace.max_speed,
+                              vertex->pace.percent};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &numbers[i], sizeof bits);
+        *digest = (*digest ^ bits ^ bits >> 32U) * UINT64_C(0x9e3779b97f4a7c15);
+        *digest ^= *digest >> 29U;
+    }
+}
+
+bool ways_alike(const Way *a, const Way *b, TraceForm form) {
+    if (!a->path || !b->path) {
+        return a->path == b->path;
+    }
+    if (a->path == b->path && a->next == b->next && a->direct == b->direct && cell_equal(a->joint, b->joint) &&
+        cell_equal(a->last, b->last) && point_equal(a->start, b->start) && point_equal(a->goal, b->goal) &&
+        (form != TRACE_SMOOTH || (a->line == b->line && a->line_next == b->line_next))) {
+        return true;
+    }
+    uint64_t digests[] = {1, 1};
+    way_trace(a, form, digest_vertex, &digests[0]);
+    way_trace(b, form, digest_vertex, &digests[1]);
+    return digests[0] == digests[1];
+}
+
 double pace_max_speed(Pace pace, double speed) {
     const double masked = speed * pace.percent / 100;
     return masked > 0 && (pace.max_speed == 0 || masked < pace.max_speed) ? masked : pace.max_speed;

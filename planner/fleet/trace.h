@@ -10,6 +10,9 @@ typedef void VertexSink(void *context, const Vertex *vertex);
 /* From the very start to the very goal; nothing without a path. Without a line, a smooth trace is the waypoints. */
 void way_trace(const Way *way, TraceForm form, VertexSink *sink, void *context);
 
+/* Whether their traces are the same, speed limits included. */
+bool ways_alike(const Way *a, const Way *b, TraceForm form);
+
 /* Whether `b` lies on the straight way from `a` to `c`. */
 bool points_in_line(Point a, Point b, Point c);
 

@@ -214,26 +214,6 @@ Cost way_middle_cost(const Way *way, Terrain *terrain) {
     return cost_min(cost, COST_INFINITE);
 }
 
-bool way_same_ahead(const Way *a, const Way *b) {
-    const Path *one = a->path;
-    const Path *other = b->path;
-    if (!one || !other) {
-        return false;
-    }
-    const uint32_t left = one->count - a->next;
-    bool same =
-        left == other->count - b->next && cell_equal(a->at, b->at) && place_equal(&a->goal_place, &b->goal_place);
-    for (uint32_t i = 0; same && i < left; i++) {
-        same = cell_equal(one->points[a->next + i], other->points[b->next + i]) &&
-               pace_equal(path_pace(one, a->next + i), path_pace(other, b->next + i));
-    }
-    /* Past its middle, a path needs no more than its cells. */
-    return same &&
-           (one->has_middle ? other->has_middle && one->count - one->last_clear == other->count - other->last_clear &&
-                                  one->lead_in_cost == other->lead_in_cost && way_is_in_middle(a) == way_is_in_middle(b)
-                            : !way_is_in_middle(b));
-}
-
 uint64_t way_steps(const Way *way) {
     uint64_t steps = 0;
     Cell from = way->at;

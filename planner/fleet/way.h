@@ -82,8 +82,6 @@ bool way_is_in_middle(const Way *way);
 /* What the rest of the middle costs on this terrain, or COST_INFINITE. */
 Cost way_middle_cost(const Way *way, Terrain *terrain);
 
-bool way_same_ahead(const Way *a, const Way *b);
-
 /* About how many steps are left. */
 uint64_t way_steps(const Way *way);
 

@@ -20,9 +20,11 @@ struct Lead {
     Search *search;
     Pages clearances; /* of the cells that are nearer than the radius */
     int64_t extra_work;
+    LeadEnd aim; /* the chosen exit, or the goal that it looks for */
     Cost ceiling;
-    Cell exit;
-    bool has_exit, aimed, failed;
+    Cell exits[LEAD_MOST_EXITS];
+    size_t exit_count;
+    bool seeks_goal, failed;
 };
 
 static Lead *lead_of(const Space *space) {
@@ -177,32 +179,46 @@ bool lead_is_barred(const Lead *lead) {
 static void observe(const void *context, const SearchStep *step) {
     Lead *lead = lead_of(context);
     lead->bounds = rect_union(lead->bounds, rect_of(step->place));
-    if (!lead->has_exit && !lead->aimed) {
-        lead->end.reached = step->rhs;
-        lead->exit = step->place;
-        lead->has_exit = terrain_is_clear(lead->terrain, step->place);
+    if (lead->seeks_goal || step->rhs >= lead->ceiling) {
+        return;
+    }
+    lead->end.reached = step->rhs;
+    if (lead->exit_count < LEAD_MOST_EXITS && terrain_is_clear(lead->terrain, step->place)) {
+        lead->exits[lead->exit_count++] = step->place;
+        lead->ceiling = step->rhs + 1;
     }
 }
 
-static bool aim(Lead *lead, const Terminal *targets, size_t count) {
-    lead->aimed = true;
-    return !lead->search || !count || search_aim(lead->search, &lead->space, targets, count);
+static bool aim(Lead *lead, const LeadEnd *end) {
+    lead->aim = *end;
+    return !lead->search || !end->joint_count || search_aim(lead->search, &lead->space, end->joints, end->joint_count);
 }
 
 SearchResult lead_run(Lead *lead, int64_t *work) {
-    const SearchOptions options = {lead->ceiling, observe, &lead->space};
     SearchResult result = lead->search && lead->ceiling ? SEARCH_PAUSED : SEARCH_NO_BETTER;
     while (result == SEARCH_PAUSED && *work > 0) {
         int64_t steps = STEPS_AT_ONCE;
-        result = search_run(lead->search, &lead->space, &options, &steps);
+        result = search_run(lead->search, &lead->space, &(SearchOptions){lead->ceiling, observe, &lead->space}, &steps);
         *work -= (STEPS_AT_ONCE - steps) * WORK_PER_STEP + lead->extra_work;
         lead->extra_work = 0;
-        if (result != SEARCH_NO_MEMORY && lead->has_exit && !lead->aimed) {
-            const Terminal exit = {grid_space_node(&lead->cells, lead->exit), 0};
-            result = aim(lead, &exit, 1) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
-        }
     }
-    return lead->failed || lead->body->failures ? SEARCH_NO_MEMORY : result;
+    if (lead->failed || lead->body->failures) {
+        return SEARCH_NO_MEMORY;
+    }
+    return result == SEARCH_NO_BETTER && !lead->seeks_goal && lead->exit_count ? SEARCH_FOUND : result;
+}
+
+size_t lead_way_count(const Lead *lead) {
+    return lead->seeks_goal ? 1 : lead->exit_count;
+}
+
+/* The search has settled every exit, so all that is left is the walk back from one. */
+bool lead_choose(Lead *lead, size_t index) {
+    int64_t work = INT64_MAX;
+    return lead->seeks_goal ||
+           (aim(lead,
+                &(LeadEnd){.joints = {{grid_space_node(&lead->cells, lead->exits[index]), 0}}, .joint_count = 1}) &&
+            search_run(lead->search, &lead->space, &(SearchOptions){.ceiling = COST_INFINITE}, &work) == SEARCH_FOUND);
 }
 
 const LeadEnd *lead_end(const Lead *lead) {
@@ -211,7 +227,8 @@ const LeadEnd *lead_end(const Lead *lead) {
 
 bool lead_aim_at(Lead *out, const LeadEnd *in) {
     out->ceiling = in->joint_count ? out->end.reached + in->reached + COST_UNIT : 0;
-    return aim(out, in->joints, in->joint_count);
+    out->seeks_goal = true;
+    return aim(out, in);
 }
 
 size_t lead_cell_count(const Lead *lead) {
@@ -234,6 +251,32 @@ Cost lead_cost(const Lead *lead) {
         cost += legs[i].cost;
     }
     return cost;
+}
+
+static Cost link_cost(const Lead *lead, const LeadEnd *end, Cell cell) {
+    for (size_t i = 0; i < end->joint_count; i++) {
+        if (end->joints[i].node == grid_space_node(&lead->cells, cell)) {
+            return end->joints[i].entry;
+        }
+    }
+    return COST_INFINITE;
+}
+
+Cost lead_match(Lead *lead, const Stretch *other) {
+    const Cost best = search_cost(lead->search);
+    Cost steps = 0;
+    Cell at = other->from;
+    for (const Cell *to = other->points; to < other->points + other->count; to++) {
+        for (const uint32_t heading = cell_heading(at, *to); !cell_equal(at, *to); at = cell_step(at, heading, 1)) {
+            steps += step_cost(lead, at, heading);
+            if (steps > best || heading >= lead->cells.moves || !rect_contains(lead->floor, *to)) {
+                return COST_INFINITE;
+            }
+        }
+    }
+    const Cell near = lead->kind == LEAD_OUT ? other->from : at;
+    const Cell far = lead->kind == LEAD_OUT ? at : other->from;
+    return link_cost(lead, &lead->end, near) + steps + link_cost(lead, &lead->aim, far) == best ? steps : COST_INFINITE;
 }
 
 Rect lead_bounds(const Lead *lead) {

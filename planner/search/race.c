@@ -19,11 +19,18 @@ static bool aim(Race *race, RaceLane lane, const Space *space, const RaceQuestio
     return *search && search_aim(*search, space, question->starts, question->start_count);
 }
 
+/* A search from earlier starts speaks for these only while it holds them. */
+static bool holds_starts(const Search *search, const RaceQuestion *question) {
+    bool holds = true;
+    for (size_t i = 0; holds && i < question->start_count; i++) {
+        holds = search_has_reached(search, question->starts[i].node);
+    }
+    return holds;
+}
+
 bool race_begin(Race *race, const Space *space, const RaceQuestion *question) {
-    for (size_t i = 0; race->searches[RACE_FROM_STARTS] && i < question->start_count; i++) {
-        if (!search_has_reached(race->searches[RACE_FROM_STARTS], question->starts[i].node)) {
-            drop(race, RACE_FROM_STARTS);
-        }
+    if (race->searches[RACE_FROM_STARTS] && !holds_starts(race->searches[RACE_FROM_STARTS], question)) {
+        drop(race, RACE_FROM_STARTS);
     }
     race->spent = 0;
     race->expanded = 0;
@@ -61,7 +68,8 @@ static SearchResult check_proof(const Round *round) {
     Race *race = round->race;
     const RaceLane lane = race->searches[RACE_FROM_STARTS] ? RACE_FROM_STARTS : RACE_FROM_GOALS;
     race->checking_proof = false;
-    if (aim(race, lane, round->space, round->question) && take_turn(round, lane, PROOF_TURN) == SEARCH_NO_BETTER) {
+    if (aim(race, lane, round->space, round->question) && take_turn(round, lane, PROOF_TURN) == SEARCH_NO_BETTER &&
+        (lane == RACE_FROM_GOALS || holds_starts(race->searches[lane], round->question))) {
         return SEARCH_NO_BETTER;
     }
     drop(race, lane);

@@ -70,7 +70,10 @@ bool sight_keeps_radius(Terrain *terrain, Point from, Point to) {
     if (sight_is_clear(terrain, from, to, NULL)) {
         return true;
     }
-    const double clearance = sight_clearance(terrain, from, to);
-    return clearance >= sight_full_clearance(terrain) ||
-           (clearance >= 0 && clearance >= sight_clearance(terrain, from, from) - POINT_EPSILON);
+    const Cell own = cell_at(from);
+    const Obstacles obstacles = {terrain->grid, &terrain->profile, &own};
+    const double full = sight_full_clearance(terrain);
+    const double clearance = obstacles_distance(&obstacles, from, to, full);
+    return clearance >= full ||
+           (clearance >= 0 && clearance >= obstacles_distance(&obstacles, from, from, full) - POINT_EPSILON);
 }

@@ -13,7 +13,8 @@ typedef struct {
  * against it. Every point of such a segment keeps the radius and the margin. `limits` is optional. */
 bool sight_is_clear(Terrain *terrain, Point from, Point to, const SightLimits *limits);
 
-/* Whether a short segment keeps the radius from every obstacle. From a point that is nearer, it comes no nearer. */
+/* Whether a short segment keeps the radius from every obstacle. From a point that is nearer, it comes no nearer, and
+ * from inside a zone that allows an exit it may cross that. */
 bool sight_keeps_radius(Terrain *terrain, Point from, Point to);
 
 /* How near a segment comes to an obstacle, in cells, up to the radius or a hair above 0. Negative if it enters one. */
