@@ -1,12 +1,14 @@
 #include "tests/support/floor.h"
 
+#include "tests/support/frontier.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 void *must_allocate(size_t count, size_t size) {
-    void *memory = calloc(count + 1, size);
+    void *memory = calloc(count ? count : 1, size);
     if (!memory) {
         abort();
     }
@@ -146,61 +148,30 @@ double floor_drive(const Floor *floor, const Cell *points, size_t count, int32_t
     return count && floor_is_open(floor, points[0]) ? total : NO_WAY;
 }
 
-typedef struct {
-    double cost;
-    Cell cell;
-} Visit;
-
-typedef struct {
-    Visit *visits; /* from index 1 */
-    size_t count;
-} Frontier;
-
-static void frontier_add(Frontier *frontier, Visit visit) {
-    size_t at = ++frontier->count;
-    for (; at > 1 && frontier->visits[at / 2].cost > visit.cost; at /= 2) {
-        frontier->visits[at] = frontier->visits[at / 2];
-    }
-    frontier->visits[at] = visit;
-}
-
-static Visit frontier_take(Frontier *frontier) {
-    Visit *visits = frontier->visits;
-    const Visit nearest = visits[1];
-    visits[1] = visits[frontier->count--];
-    for (size_t at = 1, least = 0; least != at;) {
-        at = least ? least : at;
-        least = at;
-        for (size_t child = 2 * at; child <= 2 * at + 1 && child <= frontier->count; child++) {
-            least = visits[child].cost < visits[least].cost ? child : least;
-        }
-        const Visit lower = visits[least];
-        visits[least] = visits[at];
-        visits[at] = lower;
-    }
-    return nearest;
+static size_t index_of(const Floor *floor, Cell cell) {
+    return (size_t)(floor_at(floor, cell) - floor->squares);
 }
 
 double floor_cheapest(const Floor *floor, Cell start, Cell goal, int32_t moves) {
     bool *settled = must_allocate(area_of(floor), sizeof *settled);
-    Frontier frontier = {must_allocate(area_of(floor) * 8, sizeof(Visit)), 0};
+    Frontier frontier = {0};
     double cheapest = NO_WAY;
     if (floor_is_open(floor, start)) {
-        frontier_add(&frontier, (Visit){0, start});
+        frontier_add(&frontier, (Visit){0, index_of(floor, start)});
     }
     while (frontier.count && cheapest < 0) {
         const Visit visit = frontier_take(&frontier);
-        bool *done = &settled[floor_at(floor, visit.cell) - floor->squares];
-        if (*done) {
+        const Cell cell = {(int32_t)visit.node % floor->width, (int32_t)visit.node / floor->width};
+        if (settled[visit.node]) {
             continue;
         }
-        *done = true;
-        cheapest = visit.cell.x == goal.x && visit.cell.y == goal.y ? visit.cost : NO_WAY;
+        settled[visit.node] = true;
+        cheapest = cell.x == goal.x && cell.y == goal.y ? visit.cost : NO_WAY;
         for (int32_t around = 0; around < 9; around++) {
-            const Cell next = {visit.cell.x + around % 3 - 1, visit.cell.y + around / 3 - 1};
-            const double cost = step_cost(floor, visit.cell, next, moves);
-            if (cost >= 0 && !settled[floor_at(floor, next) - floor->squares]) {
-                frontier_add(&frontier, (Visit){visit.cost + cost, next});
+            const Cell next = {cell.x + around % 3 - 1, cell.y + around / 3 - 1};
+            const double cost = step_cost(floor, cell, next, moves);
+            if (cost >= 0 && !settled[index_of(floor, next)]) {
+                frontier_add(&frontier, (Visit){visit.cost + cost, index_of(floor, next)});
             }
         }
     }

@@ -88,6 +88,36 @@ const Effects *yard_execute(Yard *yard, Command command) {
     return &yard->effects;
 }
 
+static void host_run_shuffled(Host *host, Dice *dice) {
+    JobQueue *jobs = &host->jobs;
+    while (jobs->head || host_deliver(host)) {
+        for (int32_t skipped = dice_roll(dice, 0, 3); jobs->head && skipped > 0; skipped--) {
+            job_queue_push(jobs, job_queue_pop(jobs));
+        }
+        Job *job = job_queue_pop(jobs);
+        int64_t work = dice_roll(dice, 1, 700);
+        if (job) {
+            job_after_run(jobs, job, job->run(job, &work));
+        }
+    }
+}
+
+const Effects *yard_execute_shuffled(Yard *yard, Command command, Dice *dice) {
+    effects_free(&yard->effects);
+    yard->command = command;
+    site_apply(yard->site, &yard->command, &yard->effects, NULL);
+    host_run_shuffled(&yard->host, &(Dice){(uint64_t)dice_roll(dice, 0, INT32_MAX)});
+    return &yard->effects;
+}
+
+void yard_evict(Yard *yard) {
+    SearchPool *pool = &yard->host.searches;
+    const size_t limit_bytes = pool->budget.limit_bytes;
+    pool->budget.limit_bytes = 0;
+    search_pool_trim(pool);
+    pool->budget.limit_bytes = limit_bytes;
+}
+
 const Effects *yard_change(Yard *yard, Change *changes, size_t count) {
     return yard_execute(yard, (Command){.kind = COMMAND_DELTA, .delta = {changes, count, .max_cells = UINT64_MAX}});
 }

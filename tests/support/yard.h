@@ -31,6 +31,12 @@ const Effects *yard_execute(Yard *yard, Command command);
 const Effects *yard_change(Yard *yard, Change *changes, size_t count);
 const Effects *yard_block(Yard *yard, Rect area, bool blocked);
 
+/* Runs jobs in a random order and in slices of a random length, as threads would. */
+const Effects *yard_execute_shuffled(Yard *yard, Command command, Dice *dice);
+
+/* Drops every search and every derived tile. */
+void yard_evict(Yard *yard);
+
 /* NULL if the command failed as a whole. */
 const Answer *yard_report(Yard *yard, Report report);
 

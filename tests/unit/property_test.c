@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <utlist.h>
 
 enum { VEHICLES = 6, ROUNDS = 120, CHANGES = 3 };
 
@@ -16,23 +15,6 @@ typedef struct {
     bool evicts;
 } Trial;
 
-static void run_shuffled(Trial *trial, const Command *command) {
-    Yard *yard = &trial->shuffled;
-    JobQueue *jobs = &yard->host.jobs;
-    effects_free(&yard->effects);
-    site_apply(yard->site, command, &yard->effects, NULL);
-    while (jobs->head || host_deliver(&yard->host)) {
-        for (int32_t skipped = dice_roll(&trial->dice, 0, 3); jobs->head && skipped > 0; skipped--) {
-            job_queue_push(jobs, job_queue_pop(jobs));
-        }
-        Job *job = job_queue_pop(jobs);
-        int64_t work = dice_roll(&trial->dice, 1, 700);
-        if (job) {
-            job_after_run(jobs, job, job->run(job, &work));
-        }
-    }
-}
-
 static bool same_way(const Route *a, const Route *b) {
     char first[1024];
     snprintf(first, sizeof first, "%s", waypoints_of(a));
@@ -40,7 +22,7 @@ static bool same_way(const Route *a, const Route *b) {
 }
 
 static void execute(Trial *trial, Command command) {
-    run_shuffled(trial, &command);
+    yard_execute_shuffled(&trial->shuffled, command, &trial->dice);
     const Batch *answers = &trial->shuffled.effects.batch;
     const Batch *plain = &yard_execute(&trial->plain, command)->batch;
     REQUIRE(trial->shuffled.effects.status == STATUS_OK, "the command failed");
@@ -141,13 +123,12 @@ START_TEST(every_route_is_a_cheapest_one_after_every_change) {
     trial->floor = _i % 5 == 4 ? floor_warehouse(2, 6, 1 + _i % 2) : floor_cluttered(width, height, _i % 5 * 10, dice);
     yard_open(&trial->plain, &trial->floor);
     yard_open(&trial->shuffled, &trial->floor);
-    SearchPool *pool = &trial->shuffled.host.searches;
+    const SearchPool *pool = &trial->shuffled.host.searches;
     trial->evicts = _i % 4 == 3;
     send_reports(trial, true);
     for (int round = 0; round < ROUNDS; round++) {
         if (trial->evicts && round % 8 == 0) {
-            search_pool_adjust(pool, 0, pool->budget.limit_bytes);
-            search_pool_adjust(pool, pool->budget.limit_bytes, 0);
+            yard_evict(&trial->shuffled);
         }
         if (dice_percent(dice, 65)) {
             send_delta(trial, _i % 3 == 0);

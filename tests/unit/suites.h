@@ -9,8 +9,11 @@ void add_search_tests(TCase *tests);
 void add_route_tests(TCase *tests);
 void add_fleet_tests(TCase *tests);
 void add_property_tests(TCase *tests);
+void add_site_tests(TCase *tests);
 void add_allocation_tests(TCase *tests);
 void add_scenario_tests(TCase *tests);
+void add_ros_tests(TCase *tests);
+void add_picture_tests(TCase *tests);
 
 /* `quick` seeds, or many more with FLEETPATH_TEST_LONG. */
 int seed_count(int quick);
