@@ -1,3 +1,5 @@
+#include "tests/bench/racks.h"
+#include "tests/bench/survey.h"
 #include "tests/bench/workloads.h"
 
 #include <dlfcn.h>
@@ -9,8 +11,10 @@
 enum { MOST_CONTENDERS = 8 };
 
 static const char USAGE[] =
-    "Usage: bench [--only drive|fleet|claims] [--trips N] [--seed N] [--peer LIBRARY]... [MAP]...\n"
-    "Each MAP is a Moving AI file, driven by its .scen file if it has one. With none, it makes a warehouse.\n";
+    "Usage: bench [--only drive|fleet|pallet|claims|large] [--trips N] [--seed N] [--peer LIBRARY]...\n"
+    "             [--ros MAP.yaml] [MAP]...\n"
+    "Each MAP is a Moving AI file, driven by its .scen file if it has one. The pallet delta takes the ROS map.\n"
+    "With no map, it makes warehouses. The large site takes minutes and 2 GB, and runs only if it is named.\n";
 
 static const Contender *load_peer(const char *path) {
     void *library = dlopen(path, RTLD_NOW);
@@ -26,6 +30,30 @@ static bool chosen(const char *only, const char *workload) {
     return !only || strcmp(only, workload) == 0;
 }
 
+static bool is_workload(const char *name) {
+    return chosen(name, "drive") || chosen(name, "fleet") || chosen(name, "pallet") || chosen(name, "claims") ||
+           chosen(name, "large");
+}
+
+static Floor floor_of_racks(const Racks *racks) {
+    const Floor floor = floor_new(racks->width, racks->height);
+    for (Cell cell = {0, 0}; cell.y < floor.height; cell.y++) {
+        for (cell.x = 0; cell.x < floor.width; cell.x++) {
+            floor_at(&floor, cell)->wall = racks_cover(racks, cell);
+        }
+    }
+    return floor;
+}
+
+static void bench_pallets(const char *yaml_path, uint64_t seed) {
+    Racks racks = {1000, 1680, 0.03};
+    Floor floor = yaml_path ? floor_read_ros(yaml_path, &racks.resolution) : floor_of_racks(&racks);
+    printf("%s, %d x %d at %.2f m\n", yaml_path ? basename(yaml_path) : "A generated warehouse", floor.width,
+           floor.height, racks.resolution);
+    bench_pallet_delta(&floor, racks.resolution, seed);
+    floor_free(&floor);
+}
+
 static void bench_map(const char *name, Floor floor, const Match *match, const char *only) {
     printf("%s, %d x %d\n", name, floor.width, floor.height);
     if (chosen(only, "drive")) {
@@ -37,18 +65,43 @@ static void bench_map(const char *name, Floor floor, const Match *match, const c
     floor_free(&floor);
 }
 
+/* `maps` ends with NULL. */
+static void run_workloads(const char *only, char *const *maps, const char *ros_path, Match match) {
+    const bool generates = !*maps && !ros_path;
+    const bool on_cells = chosen(only, "drive") || chosen(only, "fleet");
+    for (; on_cells && *maps; maps++) {
+        match.scenarios = scenarios_read(*maps, &match.scenario_count);
+        bench_map(basename(*maps), floor_read_moving_ai(*maps), &match, only);
+        free(match.scenarios);
+    }
+    if (on_cells && generates) {
+        bench_map("A generated warehouse", floor_warehouse(20, 40, 2), &match, only);
+    }
+    if (only ? chosen(only, "pallet") : generates || ros_path) {
+        bench_pallets(ros_path, match.seed);
+    }
+    if (only ? chosen(only, "claims") : generates) {
+        bench_textbook_claims(match.seed);
+    }
+    if (only && chosen(only, "large")) {
+        bench_large_site(match.seed);
+    }
+}
+
 int main(int argc, char **argv) {
-    static const struct option OPTIONS[] = {{"only", required_argument, NULL, 'o'},
-                                            {"trips", required_argument, NULL, 't'},
-                                            {"seed", required_argument, NULL, 's'},
-                                            {"peer", required_argument, NULL, 'p'},
-                                            {0}};
+    static const struct option OPTIONS[] = {
+        {"only", required_argument, NULL, 'o'}, {"trips", required_argument, NULL, 't'},
+        {"seed", required_argument, NULL, 's'}, {"peer", required_argument, NULL, 'p'},
+        {"ros", required_argument, NULL, 'r'},  {0}};
     const Contender *contenders[MOST_CONTENDERS] = {&FLEETPATH, &FRESH_A_STAR};
     Match match = {.contenders = contenders, .contender_count = 2, .trips = 200, .seed = 1};
     const char *only = NULL;
+    const char *ros_path = NULL;
     for (int option = 0; (option = getopt_long(argc, argv, "", OPTIONS, NULL)) != -1;) {
-        if (option == 'o' && (chosen(optarg, "drive") || chosen(optarg, "fleet") || chosen(optarg, "claims"))) {
+        if (option == 'o' && is_workload(optarg)) {
             only = optarg;
+        } else if (option == 'r') {
+            ros_path = optarg;
         } else if (option == 't') {
             match.trips = strtoul(optarg, NULL, 10);
         } else if (option == 's') {
@@ -61,16 +114,6 @@ int main(int argc, char **argv) {
         }
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
-    for (int i = optind; i < argc; i++) {
-        match.scenarios = scenarios_read(argv[i], &match.scenario_count);
-        bench_map(basename(argv[i]), floor_read_moving_ai(argv[i]), &match, only);
-        free(match.scenarios);
-    }
-    if (optind == argc && (!only || !chosen(only, "claims"))) {
-        bench_map("A generated warehouse", floor_warehouse(20, 40, 2), &match, only);
-    }
-    if (only ? chosen(only, "claims") : optind == argc) {
-        bench_textbook_claims(match.seed);
-    }
+    run_workloads(only, argv + optind, ros_path, match);
     return EXIT_SUCCESS;
 }

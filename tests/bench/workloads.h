@@ -3,6 +3,7 @@
 
 #include "tests/bench/contender.h"
 #include "tests/support/scenario.h"
+#include "tests/support/yard.h"
 
 typedef struct {
     const Contender *const *contenders; /* fleetpath first */
@@ -16,7 +17,13 @@ typedef struct {
 /* First plan, drive and trip. */
 void bench_drives(const Floor *floor, const Match *match);
 void bench_fleet_delta(const Floor *empty, uint64_t seed);
+void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed);
+void bench_large_site(uint64_t seed);
 void bench_textbook_claims(uint64_t seed);
+
+/* Plans every vehicle afresh, checks the site's routes against that, and returns the time of the plans. For vehicles
+ * with a body, the floor has only their clear cells open. */
+double plan_all_afresh(Yard *yard, const Floor *floor);
 
 /* Ends the program unless both are no way, or both are legal and equally cheap. */
 void require_same_cost(const char *name, const Floor *floor, const Cell *points, size_t count, const Cell *known,
