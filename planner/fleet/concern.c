@@ -31,7 +31,7 @@ static bool leg_touches(Cell from, Cell to, Rect area) {
 
 static bool path_touches(const Way *way, Rect area) {
     const Path *path = way->path;
-    if (!rect_overlaps(path->bounds, area)) {
+    if (!rect_overlaps(way->bounds, area)) {
         return false;
     }
     Cell from = way->at;
@@ -84,11 +84,12 @@ static bool meets_an_end(const Way *way, const Outline *outline) {
     return false;
 }
 
-Concern way_concern(const Way *way, const UpdateOutline *change) {
+Concern way_concern(const Way *way, const UpdateOutline *change, bool reopens) {
+    const size_t new_falls = reopens ? 0 : change->falls.count;
     if (way->status == WAY_PARKED) {
         return CONCERN_NONE;
     }
-    if (way->status == WAY_UNPLANNED || (way->status == WAY_UNREACHABLE && change->falls.count) ||
+    if (way->status == WAY_UNPLANNED || (way->status == WAY_UNREACHABLE && new_falls) ||
         meets_an_end(way, &change->rises) || meets_an_end(way, &change->falls)) {
         return CONCERN_ALL;
     }
@@ -96,7 +97,7 @@ Concern way_concern(const Way *way, const UpdateOutline *change) {
     for (size_t i = 0; way->path && i < change->rises.count; i++) {
         concern |= way_touches(way, change->rises.areas[i]) ? CONCERN_OWN_COST : CONCERN_NONE;
     }
-    for (size_t i = 0; way->path && i < change->falls.count; i++) {
+    for (size_t i = 0; way->path && i < new_falls; i++) {
         if (might_gain(way, change->falls.areas[i])) {
             concern |= way_touches(way, change->falls.areas[i]) ? CONCERN_ALL : CONCERN_RIVAL;
         }

@@ -25,5 +25,6 @@ typedef struct {
 
 UpdateOutline update_outline(const GridUpdate *update);
 
-/* The way must be a cheapest one on the map before the change, or within its switch margin of that. */
-Concern way_concern(const Way *way, const UpdateOutline *change);
+/* The way must be a cheapest one on the map before the change, or within its switch margin of that. `reopens`
+ * says that all the falls were open at some time since the way was last planned, so that they hold no better one. */
+Concern way_concern(const Way *way, const UpdateOutline *change, bool reopens);

@@ -116,6 +116,7 @@ Status fleet_check(const Fleet *fleet, const Grid *grid, bool same_frame, Fault 
 typedef struct {
     const Grid *before, *after;
     UpdateOutline outline;
+    uint64_t last_open; /* the version, as block_history_last_open gives it */
 } Difference;
 
 static Concern concern_of(const Session *session, const Difference *difference) {
@@ -131,13 +132,14 @@ static Concern concern_of(const Session *session, const Difference *difference) 
     if (session->due) {
         return difference->outline.rises.count || difference->outline.falls.count ? CONCERN_ALL : CONCERN_NONE;
     }
-    return way_concern(&session->route.way, &difference->outline);
+    return way_concern(&session->route.way, &difference->outline,
+                       difference->last_open && difference->last_open >= session->planned_at_version);
 }
 
 /* Whether a client that hears only its own replies must be given the route, changed or not. */
 static bool is_owed(const Session *session, const Difference *difference) {
     return session->unannounced ||
-           (session->superseded && way_concern(session->superseded, &difference->outline) & CONCERN_OWN_COST);
+           (session->superseded && way_concern(session->superseded, &difference->outline, false) & CONCERN_OWN_COST);
 }
 
 /* Before the map changes, so that the store has both in one commit. */
@@ -149,12 +151,22 @@ static void pin_trips(Fleet *fleet) {
     }
 }
 
+/* Testing a route takes less time than fetching it. */
+static void prefetch_way(const Session *session) {
+    enum { CACHE_LINE = 64 };
+    for (size_t at = 0; session && at < offsetof(Session, route.way.line_next) + CACHE_LINE; at += CACHE_LINE) {
+        __builtin_prefetch((const char *)session + at);
+    }
+}
+
 bool fleet_mark(Fleet *fleet, const GridUpdate *update, Batch *batch) {
-    const Difference difference = {fleet->map->grid, update->grid, update_outline(update)};
+    const Difference difference = {fleet->map->grid, update->grid, update_outline(update),
+                                   block_history_last_open(&fleet->map->history, fleet->map->grid, update)};
     Session *marked = NULL;
     Session **end = &marked;
     size_t count = 0;
     for (Session *session = fleet->sessions; session; session = session->hh.next) {
+        prefetch_way(session->hh.next);
         const Concern concern = session->open ? concern_of(session, &difference) : CONCERN_NONE;
         const bool owed = session->open && is_owed(session, &difference);
         if (concern != CONCERN_NONE || owed) {

@@ -91,6 +91,7 @@ static bool take_path(Navigator *navigator, Path *path, Cell at, uint32_t next, 
         return false;
     }
     way->path = path;
+    way->bounds = path->bounds;
     way->at = at;
     way->next = next;
     way->cost = cost;
@@ -263,16 +264,22 @@ static bool divide_old_way(Navigator *navigator) {
     return navigator->divided.path != NULL;
 }
 
+/* Any change near the only goal of a way is a concern for the way's own cost. */
+static bool knows_goals(const Navigator *navigator) {
+    const Replan *replan = &navigator->replan;
+    return navigator->goals_version == replan->route->map_version ||
+           (navigator->goals_version && navigator->ends.goal_count == 1 && replan->route->way.path &&
+            !(replan->concern & CONCERN_OWN_COST));
+}
+
 /* A vehicle that is beside its old way starts from there, as long as it can. */
 static SearchResult find_goals(Navigator *navigator, int64_t *work) {
     Ends *ends = &navigator->ends;
     Terrain *terrain = navigator->replan.terrain;
-    const uint64_t version = navigator->replan.route->map_version;
-    if (!divide_old_way(navigator) ||
-        (navigator->goals_version != version && !ends_set_goals(ends, trip_of(navigator), terrain))) {
+    if (!divide_old_way(navigator) || (!knows_goals(navigator) && !ends_set_goals(ends, trip_of(navigator), terrain))) {
         return SEARCH_NO_MEMORY;
     }
-    navigator->goals_version = version;
+    navigator->goals_version = navigator->replan.route->map_version;
     const EndsQuestion question = ends_question(navigator);
     const SearchResult result = ends_find_goals(ends, &question, work);
     if (result != SEARCH_FOUND) {

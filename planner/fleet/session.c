@@ -269,6 +269,9 @@ static void plan(Session *session, Task *task) {
         route->way = way_begin(&route->trip, task->terrain);
     }
     const bool plans = route->trip.has_goal && (task->concern != CONCERN_NONE || route->way.status == WAY_UNPLANNED);
+    if (plans || task->planned_ahead) {
+        session->planned_at_version = route->map_version;
+    }
     if (plans ||
         (route->way.path && wants_line(task) && (!route->way.line || (task->report && !task->planned_ahead)))) {
         session->replanning = order_replan(task, &session->pilot, plans, replanned);

@@ -14,6 +14,7 @@ struct Session {
     bool replanning, planning_ahead;
     bool smooths;
     Concern marked;
+    uint64_t planned_at_version;
     Way *superseded; /* the last that a reply held, if an expiry has changed it since */
     Route route;     /* as of the last task answered */
     Session *next_marked;

@@ -45,6 +45,7 @@ typedef struct {
     bool contested;   /* it is kept by its switch margin, and another may be cheaper */
     bool direct;      /* from `start` straight to `goal` */
     bool line_is_own; /* it was drawn along this path */
+    Rect bounds;      /* the path's, kept here for the changes that miss it */
     Rect goals;       /* covers the cells where a way may end */
     Rect watched[2];  /* any change near these may change how it starts, and how it ends */
     uint32_t line_next;

@@ -42,24 +42,24 @@ static void fill_spans(int16_t *spans, int32_t reach, double clearance) {
     spans[reach + 1] = 0;
 }
 
-/* For each of the window's rows and each column of the mask, the rows to the nearest obstacle, up to reach + 1. */
-static void measure_columns(const uint8_t *mask, size_t side, int32_t reach, int16_t *restrict distances) {
+/* For each of the window's rows and each column of the mask, the rows to the nearest obstacle, up to reach + 1.
+ * It goes down first, and then upwards, where it keeps the lesser. */
+static void measure_columns(const uint8_t *mask, size_t side, int32_t reach, bool upwards,
+                            int16_t *restrict distances) {
     int16_t *restrict running = distances + ROWS * side;
     const int16_t far = (int16_t)(reach + 1);
-    for (int pass = 0; pass < 2; pass++) {
+    for (size_t x = 0; x < side; x++) {
+        running[x] = far;
+    }
+    for (int32_t i = 0; i < reach + ROWS; i++) {
+        const int32_t y = upwards ? 2 * reach + ROWS - 1 - i : i;
+        const uint8_t *row = mask + (size_t)y * side;
         for (size_t x = 0; x < side; x++) {
-            running[x] = far;
+            running[x] = (int16_t)(row[x] ? 0 : running[x] + (running[x] < far));
         }
-        for (int32_t i = 0; i < reach + ROWS; i++) {
-            const int32_t y = pass ? 2 * reach + ROWS - 1 - i : i;
-            const uint8_t *row = mask + (size_t)y * side;
-            for (size_t x = 0; x < side; x++) {
-                running[x] = (int16_t)(row[x] ? 0 : running[x] + (running[x] < far));
-            }
-            int16_t *kept = i >= reach ? distances + (size_t)(y - reach) * side : NULL;
-            for (size_t x = 0; kept && x < side; x++) {
-                kept[x] = (int16_t)(pass && kept[x] < running[x] ? kept[x] : running[x]);
-            }
+        int16_t *kept = i >= reach ? distances + (size_t)(y - reach) * side : NULL;
+        for (size_t x = 0; kept && x < side; x++) {
+            kept[x] = (int16_t)(upwards && kept[x] < running[x] ? kept[x] : running[x]);
         }
     }
 }
@@ -95,7 +95,8 @@ static bool read_closed(const Obstacles *obstacles, Window *window) {
     memset(window->closed, 0, sizeof window->closed);
     if (obstacles_read(obstacles, window->floor, rect_grow(window->rim, reach), mask, side)) {
         fill_spans(spans, reach, (obstacles->profile->radius + obstacles->profile->margin) / frame_cell_size(frame));
-        measure_columns(mask, side, reach, distances);
+        measure_columns(mask, side, reach, false, distances);
+        measure_columns(mask, side, reach, true, distances);
         for (size_t y = 0; y < ROWS; y++) {
             close_row(distances + y * side, spans, reach, window->closed + y * STRIDE);
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "planner/map/block_history.h"
 #include "planner/map/change_log.h"
 #include "planner/map/grid.h"
 
@@ -7,5 +8,6 @@
 typedef struct {
     Grid *grid;
     uint64_t version;
+    BlockHistory history;
     ChangeLog log;
 } Map;

@@ -16,6 +16,13 @@ static void fill(const Canvas *canvas, Rect part, uint8_t value) {
     }
 }
 
+static inline void add_row(uint8_t *restrict row, const uint16_t *values, int32_t width, uint16_t bits,
+                           uint16_t least) {
+    for (int32_t x = 0; x < width; x++) {
+        row[x] |= (uint16_t)(values[x] & bits) >= least ? OBSTACLE : 0;
+    }
+}
+
 /* Adds the cells of one tile's part that have any of `bits`, and are at least `least`. */
 static inline bool add_layer(const Canvas *canvas, const Layer *layer, Rect part, uint16_t bits, uint16_t least) {
     const Cell first = {part.x0, part.y0};
@@ -24,10 +31,16 @@ static inline bool add_layer(const Canvas *canvas, const Layer *layer, Rect part
     }
     const uint16_t *values = layer_tile(layer, tile_index_of(first)) + tile_offset_of(first);
     const int32_t width = part.x1 - part.x0 + 1;
-    for (int32_t y = part.y0; y <= part.y1; y++, values += TILE_SIDE) {
-        uint8_t *restrict row = row_of(canvas, part.x0, y);
-        for (int32_t x = 0; x < width; x++) {
-            row[x] |= (uint16_t)(values[x] & bits) >= least ? OBSTACLE : 0;
+    const size_t stride = canvas->stride;
+    uint8_t *row = row_of(canvas, part.x0, part.y0);
+    for (int32_t y = part.y0; y <= part.y1; y++, values += TILE_SIDE, row += stride) {
+        /* The widths of a tile and of its rim are constants, for loops without a remainder. */
+        if (width == TILE_SIDE) {
+            add_row(row, values, TILE_SIDE, bits, least);
+        } else if (width == 1) {
+            add_row(row, values, 1, bits, least);
+        } else {
+            add_row(row, values, width, bits, least);
         }
     }
     return true;

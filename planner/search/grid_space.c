@@ -35,13 +35,16 @@ static inline Cell place(const Space *base, Node node) {
     return (Cell){(int32_t)x, (int32_t)y};
 }
 
-static Cost estimate(const Space *space, Node from, Node to) {
-    return cost_on_open_floor(place(space, from), place(space, to), grid_space_of(space)->moves);
+/* Estimates are the same in both directions. */
+static Cost estimate(const Space *space, const Beacon *beacon, EdgeSide side, Node node) {
+    (void)side;
+    return cost_on_open_floor(beacon->place, place(space, node), grid_space_of(space)->moves);
 }
 
-static Cost estimate_with_floors(const Space *base, Node from, Node to) {
+static Cost estimate_with_floors(const Space *base, const Beacon *beacon, EdgeSide side, Node node) {
+    (void)side;
     const GridSpace *space = grid_space_of(base);
-    return frame_estimate(terrain_frame(space->terrain), base->place(base, from), base->place(base, to), space->moves);
+    return frame_estimate(terrain_frame(space->terrain), beacon->place, base->place(base, node), space->moves);
 }
 
 /* The step from `cell` to its neighbour in that heading, or from the neighbour to it. */
@@ -139,8 +142,8 @@ static Cell place_with_heading(const Space *base, Node node) {
     return place(base, node >> HEADING_BITS);
 }
 
-static Cost estimate_with_headings(const Space *base, Node from, Node to) {
-    return estimate(base, from >> HEADING_BITS, to >> HEADING_BITS);
+static Cost estimate_with_headings(const Space *base, const Beacon *beacon, EdgeSide side, Node node) {
+    return estimate(base, beacon, side, node >> HEADING_BITS);
 }
 
 static uint32_t list_edges_with_headings(const Space *base, Node node, EdgeSide side, Edge *edges) {

@@ -99,10 +99,8 @@ static uint32_t straight_on(const Space *space, Edge arrival, EdgeSide side, Edg
     return count;
 }
 
-static Cost no_estimate(const Space *space, Node from, Node to) {
-    (void)space;
-    (void)from;
-    (void)to;
+static Cost no_estimate(const Space *space, const Beacon *beacon, EdgeSide side, Node node) {
+    (void)space, (void)beacon, (void)side, (void)node;
     return 0;
 }
 

@@ -100,7 +100,7 @@ static inline void queue_fill_root(Queue *queue, QueueEntry entry) {
     queue->root_is_hole = false;
 }
 
-static inline void queue_push(Queue *queue, QueueEntry entry) {
+__attribute__((always_inline)) static inline void queue_push(Queue *queue, QueueEntry entry) {
     const uint64_t bucket = entry.key >> QUEUE_BUCKET_SHIFT;
     if (bucket < queue->first_bucket) {
         if (queue->root_is_hole) {

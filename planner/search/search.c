@@ -15,8 +15,6 @@
 #include "planner/search/pages.h"
 #include "planner/search/queue.h"
 
-#include <string.h>
-
 /* A word is value << 2 | mark. PAGES_BLANK is a consistent node at COST_INFINITE. */
 typedef enum {
     MARK_OPEN,       /* overconsistent: the value is rhs, and g is infinite */
@@ -37,7 +35,12 @@ enum { QUEUE_GROWTH = 3, SMALL_QUEUE = 256 };
 enum { LIGHT_STEPS = 8 };
 
 typedef struct {
-    Terminal *items;
+    Beacon beacon;
+    Cost entry;
+} PlacedTerminal;
+
+typedef struct {
+    PlacedTerminal *items;
     size_t count;
 } Terminals;
 
@@ -83,10 +86,8 @@ static inline uint64_t read_word(const Search *search, Node node) {
 static inline Cost heuristic(const Search *search, const Space *space, Node node) {
     Cost least = COST_INFINITE;
     for (size_t i = 0; i < search->targets.count; i++) {
-        const Terminal target = search->targets.items[i];
-        const Cost between = search->to_parents == EDGES_OUT ? space->estimate(space, target.node, node)
-                                                             : space->estimate(space, node, target.node);
-        least = cost_min(least, target.entry + between);
+        const PlacedTerminal *target = &search->targets.items[i];
+        least = cost_min(least, target->entry + space->estimate(space, &target->beacon, search->to_parents, node));
     }
     return least;
 }
@@ -102,7 +103,8 @@ static inline bool entry_is_suspect(QueueEntry entry) {
     return entry.rank >> 32U < TIE_FIRST_OPEN;
 }
 
-static inline void enqueue(Search *search, const Space *space, Node node, Cost value, bool suspect) {
+__attribute__((always_inline)) static inline void enqueue(Search *search, const Space *space, Node node, Cost value,
+                                                          bool suspect) {
     queue_push(&search->queue, entry_for(search, space, node, value, suspect));
 }
 
@@ -152,7 +154,7 @@ static inline void file_entries(Search *search, const Space *space) {
 static Cost root_entry(const Search *search, Node node) {
     Cost least = COST_INFINITE;
     for (size_t i = 0; i < search->roots.count; i++) {
-        if (search->roots.items[i].node == node) {
+        if (search->roots.items[i].beacon.node == node) {
             least = cost_min(least, search->roots.items[i].entry);
         }
     }
@@ -329,11 +331,11 @@ static SearchResult walk(Search *search, const Space *space) {
     return doubt(search, space, node) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
 }
 
-static inline const Terminal *best_target(const Search *search, Cost *bound) {
-    const Terminal *best = NULL;
+static inline const PlacedTerminal *best_target(const Search *search, Cost *bound) {
+    const PlacedTerminal *best = NULL;
     for (size_t i = 0; i < search->targets.count; i++) {
-        const Terminal *target = &search->targets.items[i];
-        const Cost cost = target->entry + value_of(read_word(search, target->node));
+        const PlacedTerminal *target = &search->targets.items[i];
+        const Cost cost = target->entry + value_of(read_word(search, target->beacon.node));
         if (cost < *bound) {
             *bound = cost;
             best = target;
@@ -353,7 +355,7 @@ static inline SearchResult advance(Search *search, const Space *space, const Sea
         return spread_doubt(search, space) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
     }
     Cost bound = options->ceiling;
-    const Terminal *target = best_target(search, &bound);
+    const PlacedTerminal *target = best_target(search, &bound);
     const Cost limit = bound + search->key_offset;
     if (!search->filing && !search->queue.heap_count) {
         search->filing = queue_open_bucket(&search->queue, limit);
@@ -374,7 +376,7 @@ static inline SearchResult advance(Search *search, const Space *space, const Sea
         return SEARCH_NO_BETTER;
     }
     search->cost = bound;
-    return add_leg(search, (Edge){target->node, UINT32_MAX, target->entry}) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
+    return add_leg(search, (Edge){target->beacon.node, UINT32_MAX, target->entry}) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
 }
 
 SearchResult search_run(Search *search, const Space *space, const SearchOptions *options, int64_t *work) {
@@ -392,10 +394,13 @@ bool search_lower(Search *search, const Space *space, Node node) {
     return g == COST_INFINITE || (reserve(search, space) && lower_children(search, space, node, g));
 }
 
-static bool terminals_set(Terminals *terminals, const Terminal *items, size_t count) {
-    Terminal *copy = count <= terminals->count ? terminals->items : realloc(terminals->items, count * sizeof *copy);
+static bool terminals_set(Terminals *terminals, const Space *space, const Terminal *items, size_t count) {
+    PlacedTerminal *copy =
+        count <= terminals->count ? terminals->items : realloc(terminals->items, count * sizeof *copy);
+    for (size_t i = 0; copy && i < count; i++) {
+        copy[i] = (PlacedTerminal){{items[i].node, space->place(space, items[i].node)}, items[i].entry};
+    }
     if (copy) {
-        memcpy(copy, items, count * sizeof *copy);
         *terminals = (Terminals){copy, count};
     }
     return copy != NULL;
@@ -403,8 +408,8 @@ static bool terminals_set(Terminals *terminals, const Terminal *items, size_t co
 
 static bool plant_roots(Search *search, const Space *space) {
     for (size_t i = 0; i < search->roots.count; i++) {
-        const Terminal root = search->roots.items[i];
-        if (!reserve(search, space) || !offer(search, space, root.node, root.entry)) {
+        const PlacedTerminal root = search->roots.items[i];
+        if (!reserve(search, space) || !offer(search, space, root.beacon.node, root.entry)) {
             return false;
         }
     }
@@ -433,7 +438,7 @@ bool search_aim(Search *search, const Space *space, const Terminal *targets, siz
             largest_fall = before - targets[i].entry;
         }
     }
-    if (!terminals_set(&search->targets, targets, count)) {
+    if (!terminals_set(&search->targets, space, targets, count)) {
         return false;
     }
     search->key_offset += largest_fall;
@@ -450,7 +455,7 @@ Search *search_new(const Space *space, SearchDirection direction, const Terminal
     search->to_children = direction == SEARCH_BACKWARD ? EDGES_IN : EDGES_OUT;
     search->parents = search->scratch;
     search->children = search->parents + space->max_degree;
-    if (!pages_init(&search->pages, space->last_node) || !terminals_set(&search->roots, roots, root_count)) {
+    if (!pages_init(&search->pages, space->last_node) || !terminals_set(&search->roots, space, roots, root_count)) {
         search_free(search);
         return NULL;
     }

@@ -15,6 +15,12 @@ typedef struct {
 
 typedef enum { EDGES_OUT, EDGES_IN } EdgeSide;
 
+/* A node that many estimates are made for, so that its place is worked out once. */
+typedef struct {
+    Node node;
+    Cell place;
+} Beacon;
+
 typedef struct Space Space;
 struct Space {
     Node last_node;
@@ -24,7 +30,8 @@ struct Space {
     /* Follows edges of one heading on from `arrival`, at most `most` of them. Fills `edges` and returns their number.
      */
     uint32_t (*straight_on)(const Space *space, Edge arrival, EdgeSide side, Edge *edges, uint32_t most);
-    /* Never above the true cost, never changed by a delta, and obeys the triangle inequality. */
-    Cost (*estimate)(const Space *space, Node from, Node to);
+    /* For a way out of the beacon to the node, or into it from there. Never above the true cost, never changed by a
+     * delta, and obeys the triangle inequality. */
+    Cost (*estimate)(const Space *space, const Beacon *beacon, EdgeSide side, Node node);
     Cell (*place)(const Space *space, Node node);
 };

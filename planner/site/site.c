@@ -39,6 +39,7 @@ static void site_release(Site *site) {
     if (--site->users == 0) {
         fleet_free(&site->fleet);
         search_pool_adjust(&site->fleet.host->searches, sizeof *site, 0);
+        block_history_clear(&site->map.history);
         grid_release(site->map.grid);
         free(site);
     }
@@ -119,6 +120,7 @@ static Status commit_edit(Site *site, Effects *effects) {
     effects->changed = update->changed;
     effects->walls_kept = update->walls_kept;
     Grid *before = site->map.grid;
+    block_history_add(&site->map.history, site->map.version, before, update->grid);
     site->map.grid = grid_retain(update->grid);
     site->map.version += changes;
     site->next_expiry_ms = grid_next_expiry(update->grid);

@@ -47,8 +47,10 @@ static Cell random_clear(const Racks *racks, Dice *dice) {
     }
 }
 
+/* A pallet may land on a vehicle or its goal. */
 static void require_route(const Answer *answer) {
-    if (!answer || answer->status != STATUS_OK || !answer->route.way.path) {
+    const WayStatus status = answer && answer->status == STATUS_OK ? answer->route.way.status : WAY_UNPLANNED;
+    if (status == WAY_UNPLANNED || status == WAY_UNREACHABLE) {
         fputs("a vehicle has no route\n", stderr);
         exit(EXIT_FAILURE);
     }

@@ -37,6 +37,30 @@ START_TEST(a_delta_wakes_only_those_it_can_affect) {
     }
 }
 
+START_TEST(lifting_a_block_wakes_only_those_that_were_planned_while_it_stood) {
+    const Rect pallet = {48, 101, 52, 103};
+    block((Rect){50, 0, 50, 100}, true);
+    open_vehicle(0, (Cell){0, 50}, (Cell){100, 50});
+    block((Rect){20, 40, 21, 41}, true);
+    ck_assert_uint_eq(block((Rect){20, 40, 21, 41}, false)->count, 0);
+    ck_assert_uint_eq(block(pallet, true)->count, 1);
+    judge_route(&hall, &block(pallet, false)->tasks->answer.route);
+}
+
+START_TEST(a_wall_that_went_under_a_block_is_gone_when_that_is_lifted) {
+    Place corners[2];
+    const Rect door = {50, 50, 50, 50};
+    Change change = {where_rect((Rect){50, 0, 50, 100}, corners), .wall = SWITCH_ON};
+    yard_change(&yard, &change, 1);
+    open_vehicle(0, (Cell){0, 50}, (Cell){100, 50});
+    block(door, true);
+    change = (Change){where_rect(door, corners), .wall = SWITCH_OFF};
+    yard_change(&yard, &change, 1);
+    const Batch *woken = block(door, false);
+    ck_assert_uint_eq(woken->count, 1);
+    ck_assert_str_eq(waypoints_of(&woken->tasks->answer.route), "0,50 100,50");
+}
+
 START_TEST(a_sealed_end_needs_no_flood) {
     const Cell ends[] = {{100, 100}, {130, 110}};
     const Cell sealed = ends[_i];
@@ -86,6 +110,8 @@ START_TEST(revisions_go_on_after_a_deletion) {
 void add_fleet_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, open_hall, close_hall);
     tcase_add_test(tests, a_delta_wakes_only_those_it_can_affect);
+    tcase_add_test(tests, lifting_a_block_wakes_only_those_that_were_planned_while_it_stood);
+    tcase_add_test(tests, a_wall_that_went_under_a_block_is_gone_when_that_is_lifted);
     tcase_add_loop_test(tests, a_sealed_end_needs_no_flood, 0, 2);
     tcase_add_test(tests, a_repair_is_smaller_than_a_first_plan);
     tcase_add_test(tests, a_session_far_behind_the_change_log_starts_afresh);

@@ -393,12 +393,15 @@ static const char *inspect_line(Outlook *outlook, const Way *way, const Course *
 
 const char *inspect_traces(Outlook *outlook, const Way *way) {
     static Course courses[TRACE_SMOOTH + 1];
+    if (!way->path) {
+        return NULL;
+    }
     const char *complaint = NULL;
-    for (TraceForm form = TRACE_WAYPOINTS; way->path && !complaint && form <= TRACE_SMOOTH; form++) {
+    for (TraceForm form = TRACE_WAYPOINTS; !complaint && form <= TRACE_SMOOTH; form++) {
         course_read(&courses[form], way, form);
         complaint = inspect_legs(outlook, way, &courses[form]);
     }
-    complaint = complaint || !way->path ? complaint : inspect_sums(outlook, way, &courses[TRACE_CELLS]);
+    complaint = complaint ? complaint : inspect_sums(outlook, way, &courses[TRACE_CELLS]);
     return complaint || !way->line ? complaint
                                    : inspect_line(outlook, way, &courses[TRACE_SMOOTH], &courses[TRACE_CELLS]);
 }

@@ -24,6 +24,18 @@ static Spot roll_spot_near(Dice *dice, const Layout *layout, Spot spot, int32_t 
     return spot;
 }
 
+/* Kinds up to 3 are walls; then come unknown space, a cost, a keepout, and speed limits. */
+static void paint_square(Square *square, int32_t kind, int32_t amount) {
+    if (kind <= 5) {
+        *square = (Square){.wall = kind <= 3, .unknown = kind == 4, .cost = kind == 5 ? amount : 1};
+    } else if (kind == 6) {
+        square->keepout = (uint8_t)(amount < 5 ? KEEPOUT_FORBIDDEN : 5 * amount);
+    } else {
+        square->speed_percent = (uint8_t)(10 * amount);
+    }
+}
+
+/* The first three kinds paint only one edge of their patch. */
 static void paint_patch(Dice *dice, const Layout *layout, bool with_masks) {
     const Spot corner = roll_spot(dice, layout);
     const Spot other = roll_spot_near(dice, layout, corner, 7);
@@ -32,13 +44,10 @@ static void paint_patch(Dice *dice, const Layout *layout, bool with_masks) {
     const Rect area = rect_between((Cell){corner.x, corner.y}, (Cell){other.x, other.y});
     for (Cell cell = {area.x0, area.y0}; cell.y <= area.y1; cell.y++) {
         for (cell.x = area.x0; cell.x <= area.x1; cell.x++) {
-            Square *square = floor_at(&layout->floors[corner.level], cell);
             const bool on_edge = kind == 0 ? cell.x == corner.x : cell.y == corner.y;
-            if (kind <= 5 && (kind > 2 || on_edge)) {
-                *square = (Square){.wall = kind <= 3, .unknown = kind == 4, .cost = kind == 5 ? amount : 1};
+            if (kind > 2 || on_edge) {
+                paint_square(floor_at(&layout->floors[corner.level], cell), kind, amount);
             }
-            square->keepout = kind == 6 ? (uint8_t)(amount < 5 ? 100 : 5 * amount) : square->keepout;
-            square->speed_percent = kind > 6 ? (uint8_t)(10 * amount) : square->speed_percent;
         }
     }
 }

@@ -5,13 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { VEHICLES = 6, ROUNDS = 120, CHANGES = 3 };
+enum { VEHICLES = 6, ROUNDS = 120, CHANGES = 3, PALLETS = 4 };
 
 typedef struct {
     Dice dice;
     Floor floor;
     Yard plain, shuffled;
     Route held[VEHICLES]; /* what a client that reads only its own replies holds */
+    Rect pallets[PALLETS];
     bool evicts;
 } Trial;
 
@@ -95,6 +96,22 @@ static void send_delta(Trial *trial, bool with_costs) {
     execute(trial, (Command){.kind = COMMAND_DELTA, .delta = {changes, count, .max_cells = UINT64_MAX}});
 }
 
+/* Lands a pallet beside a route, or lifts the one that it landed some rounds ago. */
+static void move_pallet(Trial *trial) {
+    Dice *dice = &trial->dice;
+    Rect *pallet = &trial->pallets[dice_roll(dice, 0, PALLETS - 1)];
+    const bool lands = !floor_at(&trial->floor, (Cell){pallet->x0, pallet->y0})->blocked;
+    if (lands) {
+        const Cell ahead = roll_cell_ahead(trial, &trial->held[dice_roll(dice, 0, VEHICLES - 1)]);
+        *pallet = rect_intersection(rect_grow(rect_of(ahead), dice_roll(dice, 0, 1)),
+                                    (Rect){0, 0, trial->floor.width - 1, trial->floor.height - 1});
+    }
+    Place corners[2];
+    Change change = {where_rect(*pallet, corners), .blocked = lands ? SWITCH_ON : SWITCH_OFF};
+    change_floor(&trial->floor, &change, *pallet);
+    execute(trial, (Command){.kind = COMMAND_DELTA, .delta = {&change, 1, .max_cells = UINT64_MAX}});
+}
+
 static void send_reports(Trial *trial, bool opening) {
     Dice *dice = &trial->dice;
     Report reports[VEHICLES];
@@ -130,7 +147,9 @@ START_TEST(every_route_is_a_cheapest_one_after_every_change) {
         if (trial->evicts && round % 8 == 0) {
             yard_evict(&trial->shuffled);
         }
-        if (dice_percent(dice, 65)) {
+        if (_i % 2 == 0 && dice_percent(dice, 70)) {
+            move_pallet(trial);
+        } else if (dice_percent(dice, 65)) {
             send_delta(trial, _i % 3 == 0);
         } else {
             send_reports(trial, false);

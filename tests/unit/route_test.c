@@ -52,6 +52,22 @@ START_TEST(a_sealed_goal_has_no_path_until_it_opens) {
     ck_assert_str_eq(waypoints_of(set_blocked((Rect){4, 1, 4, 1}, false)), "1,1 5,1");
 }
 
+START_TEST(a_proof_of_no_way_does_not_follow_the_vehicle_past_a_new_wall) {
+    Floor floor = floor_new(300, 300);
+    Yard yard;
+    yard_open(&yard, &floor);
+    yard_block(&yard, (Rect){0, 1, 9, 1}, true);
+    yard_block(&yard, (Rect){9, 0, 9, 0}, true);
+    ck_assert_int_eq(yard_report(&yard, report_open(AGV, (Cell){0, 0}, (Cell){12, 0}, 8))->route.way.status,
+                     WAY_UNREACHABLE);
+    ck_assert_int_eq(yard_report(&yard, report_position(AGV, (Cell){8, 0}))->route.way.status, WAY_UNREACHABLE);
+    yard_block(&yard, (Rect){4, 0, 4, 0}, true);
+    ck_assert_str_eq(waypoints_of(&yard_block(&yard, (Rect){9, 0, 9, 0}, false)->batch.tasks->answer.route),
+                     "8,0 12,0");
+    yard_close(&yard);
+    floor_free(&floor);
+}
+
 START_TEST(a_blocked_end_is_named_and_recovers) {
     draw("S..G\n", 8);
     ck_assert_int_eq(set_blocked((Rect){3, 0, 3, 0}, true)->way.status, WAY_GOAL_BLOCKED);
@@ -149,6 +165,7 @@ void add_route_tests(TCase *tests) {
     tcase_add_test(tests, weighs_a_dear_cell_against_a_detour);
     tcase_add_test(tests, unknown_cells_are_not_crossed);
     tcase_add_test(tests, a_sealed_goal_has_no_path_until_it_opens);
+    tcase_add_test(tests, a_proof_of_no_way_does_not_follow_the_vehicle_past_a_new_wall);
     tcase_add_test(tests, a_blocked_end_is_named_and_recovers);
     tcase_add_test(tests, a_cell_freed_beside_the_goal_improves_the_route);
     tcase_add_test(tests, a_vehicle_moved_from_its_goal_gets_a_route);

@@ -9,9 +9,18 @@ enum { NODES = 24, TERMINALS = 3, ROUNDS = 60 };
 /* Nodes stand on a line, and no edge is cheaper than the gap that it spans. */
 static Cost costs[NODES][NODES];
 
-static Cost gap(const Space *space, Node from, Node to) {
-    (void)space;
+static Cost gap(Node from, Node to) {
     return COST_UNIT * (from > to ? from - to : to - from);
+}
+
+static Cost estimate(const Space *space, const Beacon *beacon, EdgeSide side, Node node) {
+    (void)space, (void)side;
+    return gap(beacon->node, node);
+}
+
+static Cell place(const Space *space, Node node) {
+    (void)space;
+    return (Cell){(int32_t)node, 0};
 }
 
 static uint32_t list_edges(const Space *space, Node node, EdgeSide side, Edge *edges) {
@@ -31,8 +40,12 @@ static uint32_t never_straight(const Space *space, Edge arrival, EdgeSide side, 
     return 0;
 }
 
-static const Space GRAPH = {
-    .last_node = NODES - 1, .max_degree = NODES, .edges = list_edges, .straight_on = never_straight, .estimate = gap};
+static const Space GRAPH = {.last_node = NODES - 1,
+                            .max_degree = NODES,
+                            .edges = list_edges,
+                            .straight_on = never_straight,
+                            .estimate = estimate,
+                            .place = place};
 
 static Node roll_node(Dice *dice) {
     return (Node)dice_roll(dice, 0, NODES - 1);
@@ -40,7 +53,7 @@ static Node roll_node(Dice *dice) {
 
 static void roll_edge(Dice *dice, Node from, Node to, int32_t percent) {
     const bool exists = from != to && dice_percent(dice, percent);
-    costs[from][to] = exists ? gap(NULL, from, to) * (Cost)dice_roll(dice, 1, 3) : COST_INFINITE;
+    costs[from][to] = exists ? gap(from, to) * (Cost)dice_roll(dice, 1, 3) : COST_INFINITE;
 }
 
 static size_t roll_terminals(Dice *dice, Terminal *terminals) {

@@ -6,7 +6,7 @@
 #include "tests/unit/lottery.h"
 #include "tests/unit/suites.h"
 
-enum { ROUNDS = 50, CHANGES = 3 };
+enum { ROUNDS = 50, CHANGES = 3, PALLETS = 3 };
 
 static const Id STATION = {"dock"};
 
@@ -16,6 +16,7 @@ typedef struct {
     Yard yard;
     int round;
     int64_t now_ms;
+    Place pallets[PALLETS][2];         /* in metres while they stand */
     Route routes[WORLD_VEHICLES];      /* as last inspected */
     double line_tolls[WORLD_VEHICLES]; /* likewise */
     bool smooths[WORLD_VEHICLES];
@@ -222,6 +223,22 @@ static Command roll_delta(Trial *trial, DeltaRoom *room) {
 static void send_delta(Trial *trial) {
     DeltaRoom room;
     change_map(trial, roll_delta(trial, &room));
+}
+
+/* Lands a pallet, or lifts the one that it landed some rounds ago. */
+static void move_pallet(Trial *trial) {
+    Place *corners = trial->pallets[dice_roll(&trial->dice, 0, PALLETS - 1)];
+    const bool lands = corners->form != PLACE_POSE;
+    for (size_t i = 0; lands && i < 2; i++) {
+        const Spot near = i ? spot_of(layout_dot(&trial->world.layout, *corners)) : roll_busy_spot(trial);
+        corners[i] =
+            layout_pose(&trial->world.layout, (Dot){near.x + 1.3 * (double)i, near.y + 0.9 * (double)i, near.level});
+    }
+    Change change = {{corners, NULL, 2, SHAPE_RECT}, .blocked = lands ? SWITCH_ON : SWITCH_OFF};
+    const Delta delta = {&change, 1, .max_cells = UINT64_MAX};
+    world_change(&trial->world, &delta, trial->now_ms);
+    change_map(trial, (Command){.kind = COMMAND_DELTA, .delta = delta});
+    corners->form = lands ? PLACE_POSE : PLACE_CELL;
 }
 
 static void send_zone(Trial *trial) {
@@ -472,7 +489,11 @@ START_TEST(every_route_keeps_its_radius_and_is_a_cheapest_one) {
     }
     for (trial->round = 1; trial->round <= ROUNDS; trial->round++) {
         trial->now_ms = trial->round;
-        play_round(trial);
+        if (_i % 3 == 0 && dice_percent(&trial->dice, 50)) {
+            move_pallet(trial);
+        } else {
+            play_round(trial);
+        }
     }
     for (size_t i = 0; i < WORLD_VEHICLES; i++) {
         route_free(&trial->routes[i]);
@@ -484,5 +505,5 @@ START_TEST(every_route_keeps_its_radius_and_is_a_cheapest_one) {
 }
 
 void add_site_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_route_keeps_its_radius_and_is_a_cheapest_one, 0, seed_count(12));
+    tcase_add_loop_test(tests, every_route_keeps_its_radius_and_is_a_cheapest_one, 0, seed_count(15));
 }

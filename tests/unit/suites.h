@@ -9,6 +9,7 @@ void add_search_tests(TCase *tests);
 void add_route_tests(TCase *tests);
 void add_fleet_tests(TCase *tests);
 void add_property_tests(TCase *tests);
+void add_body_tests(TCase *tests);
 void add_site_tests(TCase *tests);
 void add_allocation_tests(TCase *tests);
 void add_scenario_tests(TCase *tests);
