@@ -1,5 +1,6 @@
 #include "tests/bench/racks.h"
 #include "tests/bench/survey.h"
+#include "tests/bench/transcript.h"
 #include "tests/bench/workloads.h"
 
 #include <dlfcn.h>
@@ -12,7 +13,7 @@ enum { MOST_CONTENDERS = 8 };
 
 static const char USAGE[] =
     "Usage: bench [--only drive|fleet|pallet|claims|large] [--trips N] [--seed N] [--peer LIBRARY]...\n"
-    "             [--ros MAP.yaml] [MAP]...\n"
+    "             [--ros MAP.yaml] [--transcript FILE] [MAP]...\n"
     "Each MAP is a Moving AI file, driven by its .scen file if it has one. The pallet delta takes the ROS map.\n"
     "With no map, it makes warehouses. The large site takes minutes and 2 GB, and runs only if it is named.\n";
 
@@ -89,10 +90,13 @@ static void run_workloads(const char *only, char *const *maps, const char *ros_p
 }
 
 int main(int argc, char **argv) {
-    static const struct option OPTIONS[] = {
-        {"only", required_argument, NULL, 'o'}, {"trips", required_argument, NULL, 't'},
-        {"seed", required_argument, NULL, 's'}, {"peer", required_argument, NULL, 'p'},
-        {"ros", required_argument, NULL, 'r'},  {0}};
+    static const struct option OPTIONS[] = {{"only", required_argument, NULL, 'o'},
+                                            {"trips", required_argument, NULL, 't'},
+                                            {"seed", required_argument, NULL, 's'},
+                                            {"peer", required_argument, NULL, 'p'},
+                                            {"ros", required_argument, NULL, 'r'},
+                                            {"transcript", required_argument, NULL, 'w'},
+                                            {0}};
     const Contender *contenders[MOST_CONTENDERS] = {&FLEETPATH, &FRESH_A_STAR};
     Match match = {.contenders = contenders, .contender_count = 2, .trips = 200, .seed = 1};
     const char *only = NULL;
@@ -102,6 +106,8 @@ int main(int argc, char **argv) {
             only = optarg;
         } else if (option == 'r') {
             ros_path = optarg;
+        } else if (option == 'w') {
+            transcript_open(optarg);
         } else if (option == 't') {
             match.trips = strtoul(optarg, NULL, 10);
         } else if (option == 's') {

@@ -1,5 +1,6 @@
 #include "tests/bench/bodies.h"
 #include "tests/bench/samples.h"
+#include "tests/bench/transcript.h"
 #include "tests/bench/workloads.h"
 
 #include <stdio.h>
@@ -54,13 +55,17 @@ static Rect free_place(const Floor *floor, double resolution, Dice *dice) {
 }
 
 /* Only trips that can be driven, since A* would flood the map for the others. */
-static void open_fleet(Yard *yard, const Floor *cleared, Dice *dice, Samples *first_plans) {
+static void open_fleet(Yard *yard, const Floor *cleared, double resolution, Dice *dice, Samples *first_plans) {
     while (first_plans->count < VEHICLES) {
         const Cell start = floor_random_open(cleared, dice);
         const Cell goal = floor_random_open(cleared, dice);
         const double start_us = now_us();
         if (open_with_body(yard, first_plans->count, start, goal, RADIUS_M)->route.way.status == WAY_OK) {
             samples_add(first_plans, now_us() - start_us);
+            transcribe("[\"setup\",\"PUT\",\"/sessions/%zu\",{\"start\":{\"x\":%.17g,\"y\":%.17g},"
+                       "\"goal\":{\"x\":%.17g,\"y\":%.17g},\"vehicle\":{\"radius\":%g}}]\n",
+                       first_plans->count, (start.x + 0.5) * resolution, (start.y + 0.5) * resolution,
+                       (goal.x + 0.5) * resolution, (goal.y + 0.5) * resolution, RADIUS_M);
         }
     }
 }
@@ -72,7 +77,8 @@ void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed) {
     Yard yard;
     Samples first_plans = {0};
     yard_open_in_metres(&yard, &floor, resolution);
-    open_fleet(&yard, &cleared, &dice, &first_plans);
+    transcribe_floor(&floor, resolution);
+    open_fleet(&yard, &cleared, resolution, &dice, &first_plans);
     Rect landed[DELTAS];
     size_t landed_count = 0;
     size_t lifted_count = 0;
@@ -87,6 +93,8 @@ void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed) {
         const double start_us = now_us();
         woken += yard_block(&yard, area, lands)->batch.count;
         samples_add(&ours, now_us() - start_us);
+        transcribe("[\"timed\",\"POST\",\"/deltas\",{\"changes\":[{\"rect\":[%d,%d,%d,%d],\"blocked\":%s}]}]\n",
+                   area.x0, area.y0, area.x1, area.y1, lands ? "true" : "false");
         if (i % BASELINE_EVERY == 0) {
             floor_free(&cleared);
             cleared = clear_for_body(&floor, resolution);
@@ -100,6 +108,7 @@ void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed) {
            samples_percentile(&ours, 99) / 1000, (double)woken / DELTAS, samples_mean(&first_plans) / 1000,
            yard.host.searches.search_bytes / VEHICLES / 1000, samples_mean(&baseline) / 1000,
            samples_mean(&baseline) / samples_mean(&ours));
+    transcribe_baseline(&yard, samples_mean(&baseline), resolution);
     samples_free(&first_plans);
     samples_free(&ours);
     samples_free(&baseline);

@@ -1,15 +1,14 @@
 """Benchmarks of build/fleetpathd through HTTP. To add one, write a module with `run` and list it in WORKLOADS."""
 
 import argparse
-import random
 import tempfile
 from pathlib import Path
 
-from tests.bench.http import reports, stall
+from tests.bench.http import fleets, reports, stall
 from tests.bench.http.trial import Trial
 from tests.system.harness import PROGRAM, Daemon
 
-WORKLOADS = {"reports": reports, "stall": stall}
+WORKLOADS = {"reports": reports, "stall": stall, "pallet": fleets.pallets}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -20,6 +19,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("workload", nargs="?", choices=WORKLOADS, help="all, if none is named")
     parser.add_argument("--map", type=Path, metavar="FILE", help="a Moving AI map, in place of the generated warehouse")
+    parser.add_argument("--ros", type=Path, metavar="FILE", help="the YAML of a ROS map, likewise, for the pallets")
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
@@ -27,8 +27,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("--rounds must be at least 1")
     if arguments.map and not arguments.map.is_file():
         parser.error(f"there is no file {arguments.map}")
-    if not PROGRAM.is_file():
-        parser.error(f"there is no {PROGRAM}; run make")
+    if not PROGRAM.is_file() or not PROGRAM.with_name("bench").is_file():
+        parser.error("run make all build/bench first")
     return arguments
 
 
@@ -40,8 +40,8 @@ def main() -> None:
             daemon = Daemon(Path(folder))
             try:
                 daemon.start()
-                dice = random.Random(arguments.seed)
-                WORKLOADS[name].run(Trial(daemon, Path(folder), arguments.map, arguments.rounds, dice))
+                trial = Trial(daemon, Path(folder), arguments.map, arguments.ros, arguments.rounds, arguments.seed)
+                WORKLOADS[name].run(trial)
             finally:
                 daemon.stop()
 

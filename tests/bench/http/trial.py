@@ -18,8 +18,12 @@ class Trial:
     daemon: Daemon
     folder: Path
     map_file: Path | None
+    ros_file: Path | None
     rounds: int
-    dice: random.Random
+    seed: int
+
+    def __post_init__(self) -> None:
+        self.dice = random.Random(self.seed)
 
     def upload_floor(self, client: Client) -> list[Cell]:
         """Uploads the given map or a warehouse, and returns its free cells."""

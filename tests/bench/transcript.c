@@ -1,0 +1,45 @@
+#include "tests/bench/transcript.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static FILE *transcript;
+
+void transcript_open(const char *path) {
+    transcript = fopen(path, "w");
+    if (!transcript) {
+        perror(path);
+        exit(EXIT_FAILURE);
+    }
+}
+
+void transcribe(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (transcript) {
+        vfprintf(transcript, format, arguments);
+    }
+    va_end(arguments);
+}
+
+void transcribe_floor(const Floor *floor, double resolution) {
+    transcribe("[\"setup\",\"PUT\",\"\",{\"resolution\":%.17g,\"rows\":[", resolution);
+    for (Cell cell = {0, 0}; cell.y < floor->height; cell.y++) {
+        transcribe("%s\"", cell.y ? "," : "");
+        for (cell.x = 0; cell.x < floor->width; cell.x++) {
+            transcribe("%c", floor_is_open(floor, cell) ? '.' : '#');
+        }
+        transcribe("\"");
+    }
+    transcribe("]}]\n");
+}
+
+void transcribe_baseline(Yard *yard, double baseline_us, double unit) {
+    const Batch *routes = &yard_execute(yard, (Command){.kind = COMMAND_READ_ROUTES})->batch;
+    double costs = 0;
+    for (size_t i = 0; i < routes->count; i++) {
+        const Way *way = &routes->tasks[i].answer.route.way;
+        costs += way->path ? cost_in_cells(way->cost) * unit : 0;
+    }
+    transcribe("[\"baseline\",%.0f,%.17g]\n", baseline_us, costs);
+}
