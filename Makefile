@@ -3,7 +3,7 @@ VARIANT ?= release
 PREFIX ?= /usr/local
 BUILD := $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
 
-PACKAGES := libmicrohttpd libuv jansson inih sqlite3 liblz4 zlib nettle libpng yaml-0.1
+PACKAGES := libmicrohttpd libuv jansson inih sqlite3 liblz4 zlib nettle libpng yaml-0.1 expat
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual \
             -Wformat=2 -Wvla -Wundef
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all

@@ -2,15 +2,15 @@
 #include "api/formats/ros_yaml.h"
 
 #include "api/field.h"
+#include "api/formats/decimal.h"
 #include "api/formats/text_file.h"
+#include "api/formats/yaml_events.h"
 #include "planner/array.h"
 
 #include <ctype.h>
-#include <stdarg.h>
 #include <stdio.h>
-#include <yaml.h>
 
-enum { MOST_BYTES = 65536, MOST_DEPTH = 16, MOST_WORD = 8 };
+enum { MOST_BYTES = 65536, MOST_WORD = 8 };
 #define MOST_YAW 1e3
 
 typedef enum { KEY_RESOLUTION, KEY_ORIGIN, KEY_NEGATE, KEY_OCCUPIED, KEY_FREE, KEY_MODE, KEY_IMAGE, KEYS } Key;
@@ -29,13 +29,9 @@ static const struct {
 };
 
 typedef struct {
-    Text text;
-    yaml_parser_t parser;
-    yaml_event_t event;
-    uint32_t line;        /* that a failure is about */
+    YamlEvents events;
     uint32_t lines[KEYS]; /* 0 for a key not yet seen */
     RosYaml *yaml;
-    Problem *problem;
 } Parser;
 
 static const char *find(Text text, const char *words) {
@@ -46,69 +42,19 @@ bool ros_yaml_recognises(Text text) {
     return text.size <= MOST_BYTES && find(text, "resolution:") && find(text, "origin:");
 }
 
-__attribute__((format(printf, 3, 4))) static bool fail(const Parser *parser, ProblemCode code, const char *format,
-                                                       ...) {
-    char complaint[sizeof parser->problem->detail];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(complaint, sizeof complaint, format, arguments);
-    va_end(arguments);
-    problem_set(parser->problem, code, "Line %u: %s", parser->line, complaint);
-    parser->problem->line = parser->line;
-    return false;
-}
-
-static bool advance(Parser *parser) {
-    const yaml_parser_t *state = &parser->parser;
-    yaml_event_delete(&parser->event);
-    if (yaml_parser_parse(&parser->parser, &parser->event)) {
-        parser->line = (uint32_t)parser->event.start_mark.line + 1;
-        return true;
-    }
-    if (state->error == YAML_MEMORY_ERROR || !state->problem) {
-        return problem_no_memory(parser->problem);
-    }
-    const bool in_bytes = state->error == YAML_READER_ERROR;
-    parser->line = in_bytes ? line_at(parser->text, state->problem_offset) : (uint32_t)state->problem_mark.line + 1;
-    return fail(parser, PROBLEM_BAD_MAP, "this is not YAML (%s).%s", state->problem,
-                in_bytes ? " Save it as UTF-8 text." : "");
-}
-
-static bool is_at(const Parser *parser, yaml_event_type_t type) {
-    return parser->event.type == type;
-}
-
-/* Terminated. For anything but a scalar, a sign of what it is. */
-static Text scalar(const Parser *parser) {
-    if (is_at(parser, YAML_SCALAR_EVENT)) {
-        return (Text){(const char *)parser->event.data.scalar.value, parser->event.data.scalar.length};
-    }
-    const char *sign = is_at(parser, YAML_ALIAS_EVENT)            ? "*alias"
-                       : is_at(parser, YAML_SEQUENCE_START_EVENT) ? "[...]"
-                                                                  : "{...}";
-    return (Text){sign, strlen(sign)};
-}
-
 static bool fail_value(const Parser *parser, const char *name, const char *wanted) {
-    const Text text = scalar(parser);
-    return fail(parser, PROBLEM_BAD_VALUE, "%s is \"%.*s\". It must be %s.", name, excerpt_length(text.size), text.data,
-                wanted);
-}
-
-static bool as_number(Text text, double *number) {
-    char *end = NULL;
-    text = text_trim(text);
-    *number = strtod(text.data, &end);
-    return text.size && end == text.data + text.size && strspn(text.data, "0123456789+-.eE") == text.size;
+    const Text text = yaml_events_scalar(&parser->events);
+    return line_fail(&parser->events.line, PROBLEM_BAD_VALUE, "%s is \"%.*s\". It must be %s.", name,
+                     excerpt_length(text.size), text.data, wanted);
 }
 
 static bool read_number(const Parser *parser, const char *name, double least, double most, double *number) {
-    if (as_number(scalar(parser), number) && *number >= least && *number <= most) {
+    if (decimal_from_text(yaml_events_scalar(&parser->events), number) && *number >= least && *number <= most) {
         return true;
     }
     char wanted[160];
     snprintf(wanted, sizeof wanted, "a number from %g to %g%s", least, most,
-             strcasestr(scalar(parser).data, "nan")
+             strcasestr(yaml_events_scalar(&parser->events).data, "nan")
                  ? ". A map saver writes nan when it has no value: write the true one, "
                    "which for a yaw is nearly always 0"
                  : "");
@@ -123,14 +69,14 @@ static bool read_origin(Parser *parser) {
     } items[] = {{"the x of origin", MOST_COORDINATE, &plan->x},
                  {"the y of origin", MOST_COORDINATE, &plan->y},
                  {"the yaw of origin", MOST_YAW, &plan->yaw}};
-    if (!is_at(parser, YAML_SEQUENCE_START_EVENT)) {
+    if (!yaml_events_at(&parser->events, YAML_SEQUENCE_START_EVENT)) {
         return fail_value(parser, "origin", "a list, [x, y, yaw]");
     }
-    for (size_t i = 0; advance(parser); i++) {
-        const bool ends = is_at(parser, YAML_SEQUENCE_END_EVENT);
+    for (size_t i = 0; yaml_events_advance(&parser->events); i++) {
+        const bool ends = yaml_events_at(&parser->events, YAML_SEQUENCE_END_EVENT);
         if (ends || i == COUNT_OF(items)) {
-            return (ends && i == COUNT_OF(items)) ||
-                   fail(parser, PROBLEM_BAD_VALUE, "origin must have exactly three numbers, [x, y, yaw].");
+            return (ends && i == COUNT_OF(items)) || line_fail(&parser->events.line, PROBLEM_BAD_VALUE,
+                                                               "origin must have exactly three numbers, [x, y, yaw].");
         }
         if (!read_number(parser, items[i].name, -items[i].most, items[i].most, items[i].number)) {
             return false;
@@ -141,7 +87,7 @@ static bool read_origin(Parser *parser) {
 
 /* `words` are in lower case. */
 static bool scalar_is_among(const Parser *parser, const char *words) {
-    const Text text = text_trim(scalar(parser));
+    const Text text = text_trim(yaml_events_scalar(&parser->events));
     char lower[MOST_WORD];
     for (size_t i = 0; i < text.size && i < sizeof lower; i++) {
         lower[i] = (char)tolower((unsigned char)text.data[i]);
@@ -151,7 +97,7 @@ static bool scalar_is_among(const Parser *parser, const char *words) {
 
 static bool read_negate(const Parser *parser) {
     double number = 0;
-    if (as_number(scalar(parser), &number) && number == floor(number)) {
+    if (decimal_from_text(yaml_events_scalar(&parser->events), &number) && number == floor(number)) {
         parser->yaml->negate = number != 0;
         return true;
     }
@@ -175,12 +121,14 @@ static bool read_mode(const Parser *parser) {
 static bool skip_node(Parser *parser) {
     int32_t depth = 0;
     do {
-        depth += is_at(parser, YAML_SEQUENCE_START_EVENT) || is_at(parser, YAML_MAPPING_START_EVENT);
-        depth -= is_at(parser, YAML_SEQUENCE_END_EVENT) || is_at(parser, YAML_MAPPING_END_EVENT);
-        if (depth > MOST_DEPTH) {
-            return fail(parser, PROBLEM_BAD_MAP, "the YAML nests more than %d deep.", MOST_DEPTH);
+        depth += yaml_events_at(&parser->events, YAML_SEQUENCE_START_EVENT) ||
+                 yaml_events_at(&parser->events, YAML_MAPPING_START_EVENT);
+        depth -= yaml_events_at(&parser->events, YAML_SEQUENCE_END_EVENT) ||
+                 yaml_events_at(&parser->events, YAML_MAPPING_END_EVENT);
+        if (!yaml_events_check_depth(&parser->events, depth)) {
+            return false;
         }
-    } while (depth && advance(parser));
+    } while (depth && yaml_events_advance(&parser->events));
     return !depth;
 }
 
@@ -206,9 +154,9 @@ static bool read_value(Parser *parser, Key key) {
 
 /* Gives KEYS for one that is not known. Refuses any that could hide a known key, which ROS might read otherwise. */
 static bool read_key(Parser *parser, Key *key) {
-    const Text name = scalar(parser);
-    if (!is_at(parser, YAML_SCALAR_EVENT) || text_equals(name, "<<")) {
-        return fail(parser, PROBLEM_BAD_VALUE, "\"%s\" cannot be a key here. Write each key out.", name.data);
+    const Text name = yaml_events_scalar(&parser->events);
+    if (!yaml_events_check_key(&parser->events)) {
+        return false;
     }
     for (*key = 0; *key < KEYS && !text_equals_in_any_case(name, KEY_TABLE[*key].name);) {
         ++*key;
@@ -217,44 +165,29 @@ static bool read_key(Parser *parser, Key *key) {
         return true;
     }
     if (!text_equals(name, KEY_TABLE[*key].name)) {
-        return fail(parser, PROBLEM_BAD_VALUE, "%s must be written %s.", name.data, KEY_TABLE[*key].name);
+        return line_fail(&parser->events.line, PROBLEM_BAD_VALUE, "%s must be written %s.", name.data,
+                         KEY_TABLE[*key].name);
     }
     if (parser->lines[*key]) {
-        return fail(parser, PROBLEM_BAD_VALUE, "%s is also on line %u. Keep one.", name.data, parser->lines[*key]);
+        return line_fail(&parser->events.line, PROBLEM_BAD_VALUE, "%s is also on line %u. Keep one.", name.data,
+                         parser->lines[*key]);
     }
-    parser->lines[*key] = parser->line;
+    parser->lines[*key] = parser->events.line.number;
     return true;
 }
 
 static bool read_mapping(Parser *parser) {
-    do {
-        if (!advance(parser)) {
-            return false;
-        }
-    } while (is_at(parser, YAML_STREAM_START_EVENT) || is_at(parser, YAML_DOCUMENT_START_EVENT));
-    if (!is_at(parser, YAML_MAPPING_START_EVENT)) {
-        return fail(parser, PROBLEM_BAD_MAP, "this is not a map's YAML, which has lines like \"resolution: 0.05\".");
+    if (!yaml_events_at(&parser->events, YAML_MAPPING_START_EVENT)) {
+        return line_fail(&parser->events.line, PROBLEM_BAD_MAP,
+                         "this is not a map's YAML, which has lines like \"resolution: 0.05\".");
     }
-    while (advance(parser)) {
+    while (yaml_events_advance(&parser->events)) {
         Key key = KEYS;
-        if (is_at(parser, YAML_MAPPING_END_EVENT)) {
+        if (yaml_events_at(&parser->events, YAML_MAPPING_END_EVENT)) {
             return true;
         }
-        if (!read_key(parser, &key) || !advance(parser) || !read_value(parser, key)) {
+        if (!read_key(parser, &key) || !yaml_events_advance(&parser->events) || !read_value(parser, key)) {
             return false;
-        }
-    }
-    return false;
-}
-
-static bool read_end(Parser *parser) {
-    while (advance(parser)) {
-        if (is_at(parser, YAML_STREAM_END_EVENT)) {
-            return true;
-        }
-        if (!is_at(parser, YAML_DOCUMENT_START_EVENT) && !is_at(parser, YAML_DOCUMENT_END_EVENT) &&
-            scalar(parser).size) {
-            return fail(parser, PROBLEM_BAD_VALUE, "a second YAML document begins. Send only the map's.");
         }
     }
     return false;
@@ -263,26 +196,18 @@ static bool read_end(Parser *parser) {
 static bool check_keys(Parser *parser) {
     for (Key key = 0; key < KEYS; key++) {
         if (KEY_TABLE[key].example && !parser->lines[key]) {
-            return problem_set(parser->problem, PROBLEM_MISSING_KEY,
+            return problem_set(parser->events.line.problem, PROBLEM_MISSING_KEY,
                                "The key %s is missing. Add a line like \"%s: %s\".", KEY_TABLE[key].name,
                                KEY_TABLE[key].name, KEY_TABLE[key].example);
         }
     }
     const RosYaml *yaml = parser->yaml;
-    parser->line = parser->lines[KEY_FREE];
+    parser->events.line.number = parser->lines[KEY_FREE];
     return yaml->mode == MODE_RAW || yaml->free_thresh <= yaml->occupied_thresh ||
-           fail(parser, PROBLEM_BAD_VALUE,
-                "free_thresh (%g) is above occupied_thresh (%g), so walls could be read as floor. Are they swapped?",
-                yaml->free_thresh, yaml->occupied_thresh);
-}
-
-/* Text that was copied from a web page has them, and they cannot be seen. */
-static void blame_no_break_space(Parser *parser) {
-    const char *space = find(parser->text, ":\xc2\xa0");
-    if (space && parser->problem->code != PROBLEM_NO_MEMORY) {
-        parser->line = line_at(parser->text, (size_t)(space - parser->text.data));
-        fail(parser, PROBLEM_BAD_MAP, "a no-break space follows the colon. Type an ordinary space there.");
-    }
+           line_fail(
+               &parser->events.line, PROBLEM_BAD_VALUE,
+               "free_thresh (%g) is above occupied_thresh (%g), so walls could be read as floor. Are they swapped?",
+               yaml->free_thresh, yaml->occupied_thresh);
 }
 
 bool ros_yaml_read(Text text, RosYaml *yaml, Problem *problem) {
@@ -297,16 +222,12 @@ bool ros_yaml_read(Text text, RosYaml *yaml, Problem *problem) {
         text = text_after(text, text_split(&rest, '\n').size);
     }
     *yaml = (RosYaml){.plan.from_ros = true};
-    Parser parser = {.text = text, .yaml = yaml, .problem = problem};
-    if (!yaml_parser_initialize(&parser.parser)) {
-        return problem_no_memory(problem);
-    }
-    yaml_parser_set_input_string(&parser.parser, (const unsigned char *)text.data, text.size);
-    const bool read = read_mapping(&parser) && read_end(&parser) && check_keys(&parser);
+    Parser parser = {.yaml = yaml};
+    const bool read = yaml_events_open(&parser.events, text, problem) && read_mapping(&parser) &&
+                      yaml_events_read_end(&parser.events) && check_keys(&parser);
     if (!read) {
-        blame_no_break_space(&parser);
+        yaml_events_blame_no_break_space(&parser.events);
     }
-    yaml_event_delete(&parser.event);
-    yaml_parser_delete(&parser.parser);
+    yaml_events_close(&parser.events);
     return read;
 }
