@@ -1,5 +1,7 @@
 #include "planner/budget.h"
 
+#include <string.h>
+
 #include "planner/array.h"
 
 typedef struct {
@@ -32,6 +34,11 @@ void *budget_allocate(Budget *budget, size_t bytes) {
     allocation->budget = budget;
     allocation->bytes = bytes;
     return allocation->memory;
+}
+
+void *budget_allocate_zeros(Budget *budget, size_t count, size_t size) {
+    void *memory = budget_allocate(budget, count * size);
+    return memory ? memset(memory, 0, count * size) : NULL;
 }
 
 void budget_free(void *memory) {

@@ -26,4 +26,5 @@ static inline size_t budget_reserved(const Budget *budget) {
 
 /* As malloc, but NULL too if the budget is spent. The budget must outlive the memory. */
 void *budget_allocate(Budget *budget, size_t bytes);
+void *budget_allocate_zeros(Budget *budget, size_t count, size_t size);
 void budget_free(void *memory);

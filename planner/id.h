@@ -3,11 +3,11 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { ID_MAX_LENGTH = 64 };
+enum { ID_MAX_LENGTH = 64, NAME_MAX_LENGTH = 127 };
 
-/* A name that a client chose. Empty is none. */
+/* An id that a client chose, or a name from a layout file, which may be any text. Empty is none. */
 typedef struct {
-    char text[ID_MAX_LENGTH + 1];
+    char text[NAME_MAX_LENGTH + 1];
 } Id;
 
 static inline bool id_equal(const Id *a, const Id *b) {

@@ -1,11 +1,8 @@
-/* Adds up what the turns of a way cost. Angles are whole numbers, so that the sum is exactly that of the search. */
+/* Adds up what the turns of a way cost. Bearings are in the frame of the cells. */
 #pragma once
 
+#include "planner/map/bearing.h"
 #include "planner/map/frame.h"
-
-/* In the frame of the cells, from +x towards +y. */
-typedef uint32_t Bearing;
-enum { BEARING_EIGHTH = 1 << 16, BEARING_TURN = 8 * BEARING_EIGHTH, BEARING_ANY = BEARING_TURN };
 
 typedef struct {
     Cost eighth_cost;
@@ -18,24 +15,11 @@ static inline Bearing bearing_of_heading(uint32_t heading) {
 }
 
 static inline Bearing bearing_of_place(const Frame *frame, const Place *place) {
-    if (!place->has_yaw) {
-        return BEARING_ANY;
-    }
-    const double turns = remainder((place->yaw - frame->floors[place->floor].yaw) / (2 * M_PI), 1);
-    return (Bearing)lround((turns + 1) * BEARING_TURN) % BEARING_TURN;
-}
-
-static inline uint32_t bearing_between(Bearing a, Bearing b) {
-    const uint32_t angle = a == BEARING_ANY || b == BEARING_ANY ? 0 : (a - b) % BEARING_TURN;
-    return angle < BEARING_TURN - angle ? angle : BEARING_TURN - angle;
+    return place->has_yaw ? bearing_of_angle(place->yaw - frame->floors[place->floor].yaw) : BEARING_ANY;
 }
 
 static inline void turns_face(Turns *turns, Bearing bearing) {
-    const uint32_t angle = bearing_between(turns->facing, bearing);
-    const Cost cost = turns->eighth_cost;
-    const uint32_t part = angle % BEARING_EIGHTH;
-    turns->cost +=
-        cost * (angle / BEARING_EIGHTH) + cost / BEARING_EIGHTH * part + cost % BEARING_EIGHTH * part / BEARING_EIGHTH;
+    turns->cost += cost_of_turn(turns->eighth_cost, bearing_between(turns->facing, bearing));
     turns->facing = bearing;
 }
 

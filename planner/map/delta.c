@@ -1,5 +1,7 @@
 #include "planner/map/delta.h"
 
+#include "planner/map/graph/area.h"
+#include "planner/map/graph/nearby.h"
 #include "planner/map/source.h"
 
 /* Finding a polygon's cells looks at each corner for each row, which takes a fraction of the work of a cell. */
@@ -66,6 +68,12 @@ static bool mark_body(Editor *editor, const Body *body, Rect within) {
     return true;
 }
 
+static bool mark_body_on_graph(Editor *editor, const Body *body) {
+    const Place centre = {body->centre.x, body->centre.y, .floor = (uint8_t)body->floor};
+    const uint32_t node = graph_nearest_node(editor->grid->frame->graph, &centre, body->radius + POINT_EPSILON, GRAPH_ALL);
+    return node == GRAPH_NONE || mark(editor, &editor->under_body, element_cell(node));
+}
+
 static bool mark_bodies(Editor *editor) {
     Rect within = RECT_EMPTY;
     for (size_t i = 0; editor->context->body_count && i < editor->areas.count; i++) {
@@ -73,7 +81,8 @@ static bool mark_bodies(Editor *editor) {
     }
     editor->cells += editor->context->body_count / TILE_SIDE;
     for (size_t i = 0; i < editor->context->body_count; i++) {
-        if (!mark_body(editor, &editor->context->bodies[i], within)) {
+        const Body *body = &editor->context->bodies[i];
+        if (!(editor->grid->frame->graph ? mark_body_on_graph(editor, body) : mark_body(editor, body, within))) {
             return false;
         }
     }
@@ -105,7 +114,7 @@ static bool edit_cell(Editor *editor, const Change *change, Cell cell) {
             return false;
         }
     }
-    const uint16_t cost = change->weight == layout_weight(layout) ? 0 : change->weight;
+    const uint16_t cost = change->weight && change->weight == grid_uploaded_weight(editor->grid, cell) ? 0 : change->weight;
     return (!change->weight || set_cell(&layers[GRID_COSTS], cell, cost)) &&
            (change->blocked == SWITCH_KEEP || edit_block(editor, cell, change->blocked == SWITCH_ON)) &&
            (change->blocked != SWITCH_OFF || !(layout & LAYOUT_WALL) || count_kept_wall(editor, cell));
@@ -122,6 +131,34 @@ static bool edit_area(Editor *editor, const Change *change, Rect area) {
     return true;
 }
 
+static bool edit_areas(Editor *editor, const Change *change) {
+    bool whole = true;
+    for (size_t i = 0; whole && i < editor->areas.count; i++) {
+        whole = edit_area(editor, change, editor->areas.areas[i]);
+    }
+    return whole;
+}
+
+/* A shape on a graph sets areas. What it undoes, it undoes for the elements that lie wholly in it too. */
+static Status apply_shapes(Editor *editor, const Change *change, size_t *fault) {
+    const Change undoing = {.blocked = change->blocked == SWITCH_OFF ? SWITCH_OFF : SWITCH_KEEP,
+                            .wall = change->wall == SWITCH_OFF ? SWITCH_OFF : SWITCH_KEEP,
+                            .weight = change->weight == WEIGHT_PLAIN ? WEIGHT_PLAIN : 0};
+    Where where = {0};
+    Status status = where_expand(&change->where, editor->grid, false, &where, fault);
+    if (status == STATUS_OK) {
+        status = areas_apply(change, &where, editor->delta, editor->context, editor->grid, &editor->cells);
+    }
+    editor->areas.count = 0;
+    if (status == STATUS_OK && (undoing.blocked || undoing.wall || undoing.weight) &&
+        !(areas_find_held(&where, editor->grid->frame->graph, &editor->areas) && edit_areas(editor, &undoing))) {
+        status = STATUS_NO_MEMORY;
+    }
+    editor->cells += editor->areas.count;
+    where_free(&where);
+    return status;
+}
+
 static Status apply_change(Editor *editor, const Change *change, size_t *fault) {
     Areas *areas = &editor->areas;
     areas->count = 0;
@@ -136,11 +173,10 @@ static Status apply_change(Editor *editor, const Change *change, size_t *fault) 
     if (editor->cells > editor->delta->max_cells) {
         return STATUS_TOO_MANY_CELLS;
     }
-    bool whole = change->blocked != SWITCH_ON || mark_bodies(editor);
-    for (size_t i = 0; whole && i < areas->count; i++) {
-        whole = edit_area(editor, change, areas->areas[i]);
+    if ((change->blocked == SWITCH_ON && !mark_bodies(editor)) || !edit_areas(editor, change)) {
+        return STATUS_NO_MEMORY;
     }
-    return whole ? STATUS_OK : STATUS_NO_MEMORY;
+    return editor->grid->frame->graph && change->where.shape < SHAPE_NODE ? apply_shapes(editor, change, fault) : STATUS_OK;
 }
 
 static bool open_source(Editor *editor) {

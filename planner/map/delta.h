@@ -20,10 +20,11 @@ typedef struct {
     uint64_t max_cells;
 } Delta;
 
-/* A vehicle's outline, in cells. */
+/* A vehicle's outline, in cells; on a graph, in metres. */
 typedef struct {
     Point centre;
     double radius;
+    uint32_t floor;
 } Body;
 
 typedef struct {

@@ -283,6 +283,19 @@ TerrainTile *derive_tile(const Obstacles *obstacles, TileIndex index, Budget *bu
     return make_tile(&window, moves, budget);
 }
 
+TerrainTile *terrain_tile_new(Budget *budget, const uint16_t *moves, const uint16_t *surcharges, const float *max_speeds) {
+    Window window = {.has_surcharges = memcmp(surcharges, NO_SURCHARGES, sizeof NO_SURCHARGES) != 0};
+    for (size_t row = 0; row < TILE_SIDE; row++) {
+        for (size_t column = 0; column < TILE_SIDE; column++) {
+            const size_t at = (row + 1) * STRIDE + column + 1;
+            window.surcharges[at] = surcharges[row * TILE_SIDE + column];
+            window.max_speeds[at] = max_speeds[row * TILE_SIDE + column];
+            window.has_max_speeds |= window.max_speeds[at] > 0;
+        }
+    }
+    return make_tile(&window, moves, budget);
+}
+
 TerrainTile *derive_closed_tile(void) {
     return &closed_tile;
 }

@@ -11,13 +11,27 @@ Status grid_edit(const Grid *base, const Delta *delta, const DeltaContext *conte
     return status;
 }
 
+static Status resolve_own_place(const Grid *grid, Station *station, size_t index, bool cells_meant) {
+    Place *place = &station->places[index];
+    const Graph *graph = grid->frame->graph;
+    if (place->form != PLACE_STATION) {
+        const Status status = frame_check(grid->frame, place, cells_meant);
+        return status == STATUS_OK ? place_snap(grid, place, GRAPH_ALL) : status;
+    }
+    const uint32_t node = graph ? graph_find_node(graph, station->nodes[index].text) : GRAPH_NONE;
+    *place = node == GRAPH_NONE ? *place : graph->nodes[node].place;
+    return !graph ? STATUS_NEEDS_GRAPH : node == GRAPH_NONE ? STATUS_NO_NODE : STATUS_OK;
+}
+
 static Status add_station(Grid *grid, Station *station, bool cells_meant, size_t *fault) {
     for (*fault = 0; *fault < station->count; ++*fault) {
-        const Status status = frame_check(grid->frame, &station->places[*fault], cells_meant);
+        const Status status = resolve_own_place(grid, station, *fault, cells_meant);
         if (status != STATUS_OK) {
             return status;
         }
     }
+    free(station->nodes);
+    station->nodes = NULL;
     Entry *entry = &station->entry;
     const Station *old = grid_station(grid, &entry->name);
     if (old && station_equal(old, station)) {
@@ -51,10 +65,12 @@ Status grid_edit_entry(const Grid *base, GridRoster roster, const Id *name, Entr
 Status grid_expire(const Grid *base, int64_t now_ms, GridUpdate *update) {
     Grid *grid = grid_fork(base);
     Status status = grid ? sources_expire(grid, now_ms) : STATUS_NO_MEMORY;
-    for (size_t i = 0; status == STATUS_OK && i < roster_count(base->rosters[ROSTER_ZONES]); i++) {
-        const Entry *zone = &grid_zone_at(base, i)->entry;
-        if (zone->expires_ms && zone->expires_ms <= now_ms) {
-            status = grid_put(grid, ROSTER_ZONES, &zone->name, NULL);
+    for (GridRoster roster = ROSTER_ZONES; roster < GRID_ROSTERS; roster++) {
+        for (size_t i = 0; status == STATUS_OK && roster_holds_zones(roster) && i < roster_count(base->rosters[roster]); i++) {
+            const Entry *zone = base->rosters[roster]->entries[i];
+            if (zone->expires_ms && zone->expires_ms <= now_ms) {
+                status = grid_put(grid, roster, &zone->name, NULL);
+            }
         }
     }
     return grid_update_conclude(base, grid, status, update);

@@ -53,6 +53,19 @@ void frame_add_landing(Frame *frame, Landing landing) {
     frame->least_fare = cost_min(frame->least_fare, frame_cost(frame, landing.cost));
 }
 
+Frame *frame_of_graph(Budget *budget, Graph *graph) {
+    Frame *frame = frame_new(budget, 0);
+    if (!frame) {
+        graph_free(graph);
+        return NULL;
+    }
+    frame->graph = graph;
+    frame->floors[frame->floor_count++] =
+        (Storey){.width = GRAPH_WIDTH, .height = element_cell(graph_element_count(graph) - 1).y + 1};
+    frame_stack(frame);
+    return frame;
+}
+
 Frame *frame_retain(Frame *frame) {
     if (frame) {
         refcount_retain(&frame->refs);
@@ -62,11 +75,15 @@ Frame *frame_retain(Frame *frame) {
 
 void frame_release(Frame *frame) {
     if (frame && refcount_release(&frame->refs)) {
+        graph_free(frame->graph);
         budget_free(frame);
     }
 }
 
 bool frames_align(const Frame *a, const Frame *b) {
+    if (a->graph || b->graph) {
+        return a->graph && b->graph && graphs_equal(a->graph, b->graph);
+    }
     bool same = a->floor_count == b->floor_count && fabs(a->resolution - b->resolution) <= SAME_SHARE * a->resolution;
     for (uint32_t i = 0; same && i < a->floor_count; i++) {
         const Storey *one = &a->floors[i];
@@ -89,18 +106,24 @@ bool frames_equal(const Frame *a, const Frame *b) {
 }
 
 Status frame_check_form(const Frame *frame, const Place *place, bool cells_meant) {
+    if (place->form == PLACE_CELL && frame->graph) {
+        return STATUS_NEEDS_METRES;
+    }
+    if (place->has_last_node && !frame->graph) {
+        return STATUS_NEEDS_GRAPH;
+    }
     if (place->form == PLACE_CELL && frame->from_ros && !cells_meant) {
         return STATUS_NEEDS_UNITS;
     }
-    if (place->form == PLACE_POSE && frame->resolution == 0) {
+    if (place->form == PLACE_POSE && !frame_has_metres(frame)) {
         return STATUS_NEEDS_RESOLUTION;
     }
-    return place->floor < frame->floor_count ? STATUS_OK : STATUS_OFF_MAP;
+    return place->floor < frame_levels(frame) ? STATUS_OK : STATUS_OFF_MAP;
 }
 
 Status frame_check(const Frame *frame, const Place *place, bool cells_meant) {
     const Status status = frame_check_form(frame, place, cells_meant);
-    if (status != STATUS_OK) {
+    if (status != STATUS_OK || frame->graph) {
         return status;
     }
     const Point point = frame_point(frame, place);
@@ -120,6 +143,9 @@ static double snapped(double cells) {
 }
 
 Point frame_point(const Frame *frame, const Place *place) {
+    if (frame->graph) {
+        return place_metres(place);
+    }
     const double top = place->floor * frame->stride;
     if (place->form == PLACE_CELL) {
         return (Point){place->x, place->y + top};
@@ -211,7 +237,3 @@ Cost frame_estimate(const Frame *frame, Cell a, Cell b, uint32_t moves) {
     return by_lift > from_above + frame->least_fare ? by_lift : from_above + frame->least_fare;
 }
 
-bool place_equal(const Place *a, const Place *b) {
-    return a->form == b->form && a->x == b->x && a->y == b->y && a->floor == b->floor && a->has_yaw == b->has_yaw &&
-           a->yaw == b->yaw;
-}

@@ -1,26 +1,18 @@
 /* Where a map lies in the world: its cell size, its floors with their origins, and the lifts between them.
  *
  * The planner sees all floors as one grid, each `stride` rows after the last, so a cell's y tells its floor. What lies
- * between the floors is off the map. Immutable once a grid has it. */
+ * between the floors is off the map. Immutable once a grid has it.
+ *
+ * The frame of a route graph is that graph. Its nodes and edges are then the cells of the grid, so blocks, costs,
+ * sources and versions work alike on both kinds of map. */
 #pragma once
 
 #include "planner/budget.h"
-#include "planner/map/cost.h"
-#include "planner/map/point.h"
+#include "planner/map/graph/graph.h"
 #include "planner/refcount.h"
 #include "planner/status.h"
 
 enum { FRAME_MAX_FLOORS = 64, FRAME_MAX_LANDINGS = 1024 };
-
-typedef enum { PLACE_CELL, PLACE_POSE, PLACE_STATION } PlaceForm;
-
-/* As a client wrote it: a cell of one floor, or metres. A station's name is kept beside it. */
-typedef struct {
-    double x, y, yaw;
-    PlaceForm form;
-    uint8_t floor;
-    bool has_yaw, has_floor;
-} Place;
 
 typedef struct {
     int32_t width, height;
@@ -37,6 +29,7 @@ typedef struct {
 
 typedef struct {
     Refcount refs;
+    Graph *graph;      /* owned, or NULL */
     double resolution; /* metres a cell, or 0 */
     bool from_ros;
     uint32_t floor_count;
@@ -53,6 +46,9 @@ typedef struct {
 Frame *frame_new(Budget *budget, size_t most_landings);
 void frame_stack(Frame *frame);
 void frame_add_landing(Frame *frame, Landing landing);
+
+/* Takes over a finished graph. NULL without memory. */
+Frame *frame_of_graph(Budget *budget, Graph *graph);
 
 Frame *frame_retain(Frame *frame);
 void frame_release(Frame *frame);
@@ -98,16 +94,28 @@ Cost frame_fare(const Frame *frame, Cell from, Cell to);
 /* No way between two cells costs less. It obeys the triangle inequality. */
 Cost frame_estimate(const Frame *frame, Cell a, Cell b, uint32_t moves);
 
-bool place_equal(const Place *a, const Place *b);
-
 /* The unit of lengths and costs for each cell. */
 static inline double frame_cell_size(const Frame *frame) {
     return frame->resolution > 0 ? frame->resolution : 1;
 }
 
+/* What a metre costs, or a cell if the map has no metres. */
+static inline double frame_cost_unit(const Frame *frame) {
+    return frame->graph ? GRAPH_COST_UNIT : (double)COST_UNIT / frame_cell_size(frame);
+}
+
+static inline bool frame_has_metres(const Frame *frame) {
+    return frame->graph || frame->resolution > 0;
+}
+
+/* Those that a place may name. */
+static inline uint32_t frame_levels(const Frame *frame) {
+    return frame->graph ? frame->graph->levels.count : frame->floor_count;
+}
+
 /* At least 1, since a search needs edges that cost something. */
 static inline Cost frame_cost(const Frame *frame, double amount) {
-    const Cost cost = (Cost)llround(amount / frame_cell_size(frame) * (double)COST_UNIT);
+    const Cost cost = (Cost)llround(amount * frame_cost_unit(frame));
     return cost ? cost : 1;
 }
 

@@ -91,8 +91,11 @@ int64_t grid_cell_count(const Grid *grid) {
 }
 
 int64_t grid_next_expiry(const Grid *grid) {
-    return expiry_first(roster_next_expiry(grid->rosters[ROSTER_ZONES]),
-                        roster_next_expiry(grid->rosters[ROSTER_SOURCES]));
+    int64_t first_ms = 0;
+    for (size_t i = 0; i < GRID_ROSTERS; i++) {
+        first_ms = expiry_first(first_ms, i == ROSTER_STATIONS ? 0 : roster_next_expiry(grid->rosters[i]));
+    }
+    return first_ms;
 }
 
 Status grid_put(Grid *grid, GridRoster roster, const Id *name, Entry *entry) {

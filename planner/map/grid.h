@@ -17,7 +17,12 @@ typedef enum {
     GRID_LAYERS,
 } GridLayer;
 
-typedef enum { ROSTER_ZONES, ROSTER_STATIONS, ROSTER_SOURCES, GRID_ROSTERS } GridRoster;
+/* Only a graph has areas. */
+typedef enum { ROSTER_ZONES, ROSTER_STATIONS, ROSTER_SOURCES, ROSTER_AREAS, GRID_ROSTERS } GridRoster;
+
+static inline bool roster_holds_zones(GridRoster roster) {
+    return roster == ROSTER_ZONES || roster == ROSTER_AREAS;
+}
 
 enum { LAYOUT_WALL = 0x8000, LAYOUT_UNKNOWN = 0x4000, LAYOUT_SURCHARGE = 0x3fff };
 
@@ -85,6 +90,11 @@ static inline CellState grid_state(const Grid *grid, Cell cell) {
 
 static inline uint16_t layout_weight(uint16_t layout) {
     return (uint16_t)(WEIGHT_PLAIN + (layout & LAYOUT_SURCHARGE));
+}
+
+static inline uint16_t grid_uploaded_weight(const Grid *grid, Cell cell) {
+    const GraphEdge *edge = grid->frame->graph ? element_edge(grid->frame->graph, cell_element(cell)) : NULL;
+    return edge ? edge->weight : layout_weight(layer_at(grid->layers[GRID_LAYOUT], cell));
 }
 
 static inline uint16_t cell_weight(CellState state) {

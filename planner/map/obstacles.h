@@ -8,7 +8,7 @@ typedef struct {
     double radius, margin;   /* in the map's unit of length */
     uint16_t unknown_weight; /* 0 if unknown space is closed to it */
     Load loaded;
-    Id type;
+    Id type, load_set;
 } Profile;
 
 typedef struct {
@@ -29,7 +29,7 @@ double obstacles_distance(const Obstacles *obstacles, Point a, Point b, double m
 
 static inline bool profile_equal(const Profile *a, const Profile *b) {
     return a->radius == b->radius && a->margin == b->margin && a->unknown_weight == b->unknown_weight &&
-           a->loaded == b->loaded && id_equal(&a->type, &b->type);
+           a->loaded == b->loaded && id_equal(&a->type, &b->type) && id_equal(&a->load_set, &b->load_set);
 }
 
 /* The most that reach can be. Deriving a tile takes time with its square. */
@@ -38,5 +38,5 @@ enum { PROFILE_MAX_REACH = 500 };
 /* How many cells away an obstacle can close a cell. */
 static inline int32_t profile_reach(const Profile *profile, const Frame *frame) {
     const double cells = (profile->radius + profile->margin) / frame_cell_size(frame);
-    return cells > 0.5 ? (int32_t)ceil(fmin(cells, 2 * PROFILE_MAX_REACH) - 0.5 - POINT_EPSILON) : 0;
+    return cells > 0.5 && !frame->graph ? (int32_t)ceil(fmin(cells, 2 * PROFILE_MAX_REACH) - 0.5 - POINT_EPSILON) : 0;
 }

@@ -7,6 +7,7 @@ enum { STATION_MAX_PLACES = 64 };
 
 typedef struct {
     Entry entry;
+    Id *nodes; /* the names of those places that are nodes, until it is on a graph; or NULL */
     size_t count;
     Place places[];
 } Station;
@@ -25,5 +26,11 @@ typedef struct {
     size_t count;
 } Places;
 
-/* What a place stands for: itself, or the places of `station`. None if there is no such station. */
+/* Checks a place, and turns the names of nodes in it into those nodes. */
+Status place_resolve(const Grid *grid, Place *place, const Id *name, bool cells_meant);
+
+/* On a graph, turns a pose into the node that it is at. */
+Status place_snap(const Grid *grid, Place *place, uint64_t types);
+
+/* What a place stands for: itself, or the node or the places of `station`. None if nothing has that name. */
 Places station_lookup(const Grid *grid, const Place *place, const Id *station);

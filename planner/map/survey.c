@@ -20,6 +20,38 @@ static Status lose(const Move *move, MapPart part, const Id *name) {
     return STATUS_WOULD_LOSE;
 }
 
+/* The edges between the same nodes that have the same id, or else all of those. */
+static bool cover_edge(Move *move, const GraphEdge *edge) {
+    const Graph *from = move->from->frame->graph;
+    const Graph *to = move->to->frame->graph;
+    Place ends[] = {from->nodes[edge->from].place, from->nodes[edge->to].place};
+    if (!graph_carry_place(from, to, &ends[0]) || !graph_carry_place(from, to, &ends[1])) {
+        return true;
+    }
+    const uint32_t rank = to->nodes[ends[0].node].rank;
+    for (int any_id = 0; any_id <= 1 && !move->areas.count; any_id++) {
+        for (const Link *link = links_begin(&to->out, rank); link < links_end(&to->out, rank); link++) {
+            const GraphEdge *twin = &to->edges[link->edge];
+            if (twin->to == ends[1].node &&
+                (any_id || strcmp(graph_words(from, edge->name), graph_words(to, twin->name)) == 0) &&
+                !areas_add(&move->areas, rect_of(edge_cell(to, link->edge)))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool cover_element(Move *move, uint32_t element) {
+    const Graph *from = move->from->frame->graph;
+    if (element >= from->node_count) {
+        return cover_edge(move, &from->edges[element - from->node_count]);
+    }
+    Place node = from->nodes[element].place;
+    return !graph_carry_place(from, move->to->frame->graph, &node) ||
+           areas_add(&move->areas, rect_of(element_cell(node.node)));
+}
+
 static bool stays_on_map(const Move *move, Cell cell) {
     const Place pose = frame_place(move->from->frame, point_of(cell), PLACE_POSE);
     return frame_check(move->to->frame, &pose, true) == STATUS_OK;
@@ -29,6 +61,9 @@ static bool stays_on_map(const Move *move, Cell cell) {
 static bool cover_run(Move *move, Rect run) {
     if (move->aligned) {
         return areas_add(&move->areas, run);
+    }
+    if (move->from->frame->graph) {
+        return cover_element(move, cell_element((Cell){run.x0, run.y0}));
     }
     Place outline[4];
     Point corners[4];
@@ -63,15 +98,20 @@ static bool put_value(Move *move, GridLayer layer, Cell cell, uint16_t value) {
 
 static Status move_run(Move *move, GridLayer layer, Rect run, uint16_t value) {
     const bool may_fall_off = move->aligned || layer == GRID_KEEPOUT || layer == GRID_SPEEDS;
-    if (!may_fall_off && !(stays_on_map(move, (Cell){run.x0, run.y0}) && stays_on_map(move, (Cell){run.x1, run.y1}))) {
+    move->areas.count = 0;
+    if (!cover_run(move, run)) {
+        return STATUS_NO_MEMORY;
+    }
+    const bool stays = move->areas.count && (move->from->frame->graph || may_fall_off ||
+                       (stays_on_map(move, (Cell){run.x0, run.y0}) && stays_on_map(move, (Cell){run.x1, run.y1})));
+    if (!may_fall_off && !stays) {
         return lose(move, layer == GRID_BLOCKS ? PART_BLOCK : PART_COST, move->draft ? &move->draft->entry.name : NULL);
     }
     if (move->draft) {
         const int64_t expires_ms = move->source->terms[value - 1].expires_ms;
         value = source_term(move->draft, expires_ms, expires_ms);
     }
-    move->areas.count = 0;
-    bool whole = value && cover_run(move, run);
+    bool whole = value != 0;
     for (size_t i = 0; whole && i < move->areas.count; i++) {
         const Rect area = move->areas.areas[i];
         for (Cell cell = {area.x0, area.y0}; whole && cell.x <= area.x1; cell.x++) {
@@ -85,7 +125,11 @@ static Status move_layer(Move *move, const Layer *from, GridLayer layer) {
     const uint16_t kept_bits = layer == GRID_BLOCKS && !move->draft ? BLOCK_PLAIN : UINT16_MAX;
     Status status = STATUS_OK;
     for (LayerRun run = {0}; status == STATUS_OK && layer_next_run(from, kept_bits, &run);) {
-        status = move_run(move, layer, run.area, run.value);
+        const int32_t step = move->from->frame->graph ? 1 : TILE_SIDE;
+        for (Rect part = run.area; status == STATUS_OK && part.x0 <= run.area.x1; part.x0 += step) {
+            part.x1 = min_i32(part.x0 + step - 1, run.area.x1);
+            status = move_run(move, layer, part, run.value);
+        }
     }
     return status;
 }
@@ -120,6 +164,9 @@ static bool pin_cells(Move *move, const Zone *zone, Where *where) {
 static bool pin_where(Move *move, const Zone *zone, Where *where) {
     const Frame *frame = move->from->frame;
     const Where *old = &zone->where;
+    if (frame->graph) {
+        return where_copy(old, where);
+    }
     if (old->shape == SHAPE_CELL || old->shape == SHAPE_CELLS) {
         return pin_cells(move, zone, where);
     }
@@ -162,6 +209,22 @@ static Entry *pinned_station(const Move *move, const Station *old) {
     return station ? &station->entry : NULL;
 }
 
+static bool carry_places(const Move *move, GridRoster roster, Entry *entry) {
+    const Graph *from = move->from->frame->graph;
+    const bool is_zone = roster_holds_zones(roster);
+    Place *places = is_zone ? ((Zone *)entry)->where.places : ((Station *)entry)->places;
+    const size_t count = is_zone ? ((Zone *)entry)->where.count : ((Station *)entry)->count;
+    bool carried = true;
+    for (size_t i = 0; from && carried && i < count; i++) {
+        carried = places[i].form == PLACE_STATION || graph_carry_place(from, move->to->frame->graph, &places[i]);
+    }
+    return carried;
+}
+
+static bool is_wall_area(GridRoster roster, const Entry *entry) {
+    return roster == ROSTER_AREAS && ((const Zone *)entry)->rules.is_wall;
+}
+
 static Status move_entry(Move *move, GridRoster roster, Entry *entry) {
     const Entry *rival = roster_find(move->to->rosters[roster], &entry->name);
     if (roster == ROSTER_SOURCES) {
@@ -172,15 +235,17 @@ static Status move_entry(Move *move, GridRoster roster, Entry *entry) {
             rival && roster == ROSTER_STATIONS && station_equal((const Station *)rival, (const Station *)entry);
         return same ? STATUS_OK : grid_put(move->to, roster, &entry->name, entry);
     }
-    if (rival) {
+    if (rival || is_wall_area(roster, entry)) {
         return STATUS_OK;
     }
-    Entry *pinned =
-        roster == ROSTER_ZONES ? pinned_zone(move, (const Zone *)entry) : pinned_station(move, (const Station *)entry);
+    Entry *pinned = roster_holds_zones(roster) ? pinned_zone(move, (const Zone *)entry) : pinned_station(move, (const Station *)entry);
     size_t place = 0;
-    const Status status = pinned ? grid_add_entry(move->to, roster, pinned, true, &place) : STATUS_NO_MEMORY;
+    const Status status = !pinned ? STATUS_NO_MEMORY : carry_places(move, roster, pinned) ? grid_add_entry(move->to, roster, pinned, true, &place) : STATUS_OFF_MAP;
     entry_release(pinned);
-    return status == STATUS_OFF_MAP ? lose(move, roster == ROSTER_ZONES ? PART_ZONE : PART_STATION, &entry->name)
+    if (roster == ROSTER_AREAS && status == STATUS_OFF_MAP) {
+        return lose(move, PART_BLOCK, NULL);
+    }
+    return status == STATUS_OFF_MAP || status == STATUS_NO_EDGE ? lose(move, roster == ROSTER_ZONES ? PART_ZONE : PART_STATION, &entry->name)
                                     : status;
 }
 
@@ -213,6 +278,12 @@ static Status replace_aligned(const Grid *base, const Survey *survey, Grid *grid
             grid->layers[layer] = layer_retain(upload->layers[layer]);
         }
     }
+    for (size_t i = 0; i < roster_count(base->rosters[ROSTER_AREAS]); i++) {
+        const Entry *area = base->rosters[ROSTER_AREAS]->entries[i];
+        if (is_wall_area(ROSTER_AREAS, area) && grid_put(grid, ROSTER_AREAS, &area->name, NULL) != STATUS_OK) {
+            return STATUS_NO_MEMORY;
+        }
+    }
     grid->layout_has_costs = upload->layout_has_costs;
     if (!frames_equal(base->frame, upload->frame)) {
         frame_release(grid->frame);
@@ -223,6 +294,10 @@ static Status replace_aligned(const Grid *base, const Survey *survey, Grid *grid
 
 /* Whether the old map holds anything that the new one would keep. */
 static bool find_kept(const Grid *base, const Survey *survey, Fault *fault) {
+    if (roster_count(base->rosters[ROSTER_AREAS])) {
+        *fault = (Fault){.part = PART_BLOCK};
+        return true;
+    }
     for (GridLayer layer = GRID_LAYOUT; layer < GRID_LAYERS; layer++) {
         if (keeps_layer(survey, layer) && base->layers[layer]->tiles_in_use) {
             *fault = (Fault){.part = layer == GRID_BLOCKS ? PART_BLOCK : layer == GRID_COSTS ? PART_COST : PART_MASK};
@@ -243,10 +318,11 @@ static bool find_kept(const Grid *base, const Survey *survey, Fault *fault) {
 
 Status grid_replace(const Grid *base, const Survey *survey, GridUpdate *update, Fault *fault) {
     const bool aligned = frames_align(base->frame, survey->grid->frame);
-    if (!aligned && survey->same_frame && (base->frame->resolution == 0 || survey->grid->frame->resolution == 0)) {
+    const bool carries = survey_carries(survey, base->frame);
+    if (!aligned && carries && !base->frame->graph && (base->frame->resolution == 0 || survey->grid->frame->resolution == 0)) {
         return STATUS_NEEDS_RESOLUTION;
     }
-    if (!aligned && !survey->same_frame && find_kept(base, survey, fault)) {
+    if (!aligned && !carries && find_kept(base, survey, fault)) {
         return STATUS_OTHER_FRAME;
     }
     Grid *grid = grid_fork(aligned ? base : survey->grid);

@@ -1,5 +1,7 @@
 #include "planner/map/terrain.h"
 
+#include "planner/map/graph/lanes.h"
+
 Terrain *terrain_new(Budget *budget, Grid *grid, const Profile *profile) {
     const Layer *layout = grid->layers[GRID_LAYOUT];
     const size_t bytes = sizeof(Terrain) + (size_t)layout->tiles_down * sizeof(TerrainBand *);
@@ -42,7 +44,8 @@ static void band_release(const Terrain *terrain, TerrainBand *band) {
 
 /* A band that two versions share takes tiles from both, so any that a change reaches must be parted from it. */
 static void forget(Terrain *terrain, Rect area) {
-    area = rect_intersection(rect_grow(area, terrain->reach + 1), grid_bounds(terrain->grid));
+    const int32_t reach = terrain_frame(terrain)->graph ? 0 : terrain->reach + 1;
+    area = rect_intersection(rect_grow(area, reach), grid_bounds(terrain->grid));
     for (int32_t row = area.y0 >> TILE_SHIFT; row <= area.y1 >> TILE_SHIFT; row++) {
         TerrainBand *band = terrain->bands[row];
         if (band && refcount_is_shared(&band->refs)) {
@@ -105,7 +108,7 @@ const TerrainTile *terrain_derive(Terrain *terrain, TileIndex index) {
             band_release(terrain, fresh);
         }
     }
-    TerrainTile *tile = band ? derive_tile(&terrain->obstacles, index, terrain->budget) : NULL;
+    TerrainTile *tile = !band ? NULL : terrain_frame(terrain)->graph ? lanes_derive_tile(&terrain->obstacles, index, terrain->budget) : derive_tile(&terrain->obstacles, index, terrain->budget);
     if (!tile) {
         terrain->failures++;
         return derive_closed_tile();

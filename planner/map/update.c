@@ -1,5 +1,6 @@
 #include "planner/map/update.h"
 
+#include "planner/map/graph/nearby.h"
 #include "planner/map/station.h"
 #include "planner/map/zone.h"
 
@@ -30,10 +31,28 @@ static bool cells_differ(const TileDifference *tile, int32_t offset, size_t coun
     return false;
 }
 
+static bool add_element(const Graph *graph, Cell cell, Areas *areas) {
+    return areas_add(areas, rect_of(cell)) && graph_add_edges_at(graph, cell_element(cell), areas);
+}
+
+static void compare_element(CellState before, CellState after, Cell cell, GridUpdate *update) {
+    const Graph *graph = update->grid->frame->graph;
+    const uint16_t uploaded = grid_uploaded_weight(update->grid, cell);
+    const int closed = (int)cell_is_blocked(after) - (int)cell_is_blocked(before);
+    const int dearer = (after.cost ? after.cost : uploaded) - (before.cost ? before.cost : uploaded);
+    update->changed += graph_counts_element(graph, cell_element(cell));
+    update->failed |= ((closed > 0 || dearer > 0) && !add_element(graph, cell, &update->rises)) ||
+                      ((closed < 0 || dearer < 0) && !add_element(graph, cell, &update->falls));
+}
+
 static void compare_cell(TileDifference *tile, Cell cell, GridUpdate *update) {
     const int32_t at = tile_offset_of(cell);
     const CellState before = state_in(tile->before, at);
     const CellState after = state_in(tile->after, at);
+    if (update->grid->frame->graph) {
+        compare_element(before, after, cell, update);
+        return;
+    }
     update->changed++;
     update->grid->counts.blocked += (int)cell_is_blocked(after) - (int)cell_is_blocked(before);
     update->grid->counts.unknown += (int)cell_is_unknown(after) - (int)cell_is_unknown(before);
@@ -79,17 +98,46 @@ static bool complete_tile(const Grid *base, TileIndex index, GridUpdate *update)
     return areas_add(&update->rises, tile.rise) && areas_add(&update->falls, tile.fall);
 }
 
-static bool compare_zones(const Zone *before, const Zone *after, GridUpdate *update) {
-    if (before && after && zone_equal(before, after)) {
-        return true;
+/* On a graph, `radius` picks what its shapes may bind, or if negative what it names. */
+static bool add_zone(const Zone *zone, const Graph *graph, double radius, Areas *areas) {
+    bool whole = graph || areas_add(areas, zone->bounds);
+    for (size_t i = 0; whole && graph && radius < 0 && i < zone->areas.count; i++) {
+        whole = areas_add(areas, zone->areas.areas[i]);
     }
-    const uint64_t old_cells = before ? areas_cells(&before->areas) : 0;
-    const uint64_t new_cells = after ? areas_cells(&after->areas) : 0;
-    update->changed += old_cells > new_cells ? old_cells : new_cells;
+    for (Nearby nearby = {.box = box_grow(zone->box, radius)}; whole && radius >= 0 && nearby_next(graph, &nearby);) {
+        whole = areas_add(areas, rect_of(element_cell(nearby.element)));
+    }
+    return whole;
+}
+
+static bool add_zone_news(const Zone *before, const Zone *after, double radius, GridUpdate *update) {
+    const Graph *graph = update->grid->frame->graph;
     /* A vehicle that was caught in it may be let out now, so the old one is always a fall. */
-    return (!after || areas_add(&update->rises, after->bounds)) &&
-           (!before || (areas_add(&update->falls, before->bounds) &&
-                        (before->rules.max_speed == 0 || areas_add(&update->rises, before->bounds))));
+    return (!after || add_zone(after, graph, radius, &update->rises)) &&
+           (!before || (add_zone(before, graph, radius, &update->falls) &&
+                        (before->rules.max_speed == 0 || add_zone(before, graph, radius, &update->rises))));
+}
+
+static bool compare_zones(const Grid *base, double radius, GridUpdate *update) {
+    bool whole = true;
+    for (GridRoster roster = ROSTER_ZONES; roster < GRID_ROSTERS; roster++) {
+        for (RosterDifference news = {0};
+             whole && roster_holds_zones(roster) &&
+             roster_next_difference(base->rosters[roster], update->grid->rosters[roster], &news);) {
+            const Zone *before = (const Zone *)news.before;
+            const Zone *after = (const Zone *)news.after;
+            if (!before || !after || !zone_equal(before, after)) {
+                const Zone *larger = !after || (before && before->cells > after->cells) ? before : after;
+                update->changed += radius < 0 && larger ? larger->cells : 0;
+                whole = add_zone_news(before, after, radius, update);
+            }
+        }
+    }
+    return whole;
+}
+
+bool grid_update_reach(const Grid *base, GridUpdate *update, double radius) {
+    return !base->frame->graph || base->frame != update->grid->frame || compare_zones(base, radius, update);
 }
 
 bool grid_update_complete(const Grid *base, GridUpdate *update) {
@@ -99,16 +147,16 @@ bool grid_update_complete(const Grid *base, GridUpdate *update) {
          index.column++) {
         whole = complete_tile(base, index, update);
     }
-    for (RosterDifference zones = {0};
-         whole && roster_next_difference(base->rosters[ROSTER_ZONES], grid->rosters[ROSTER_ZONES], &zones);) {
-        whole = compare_zones((const Zone *)zones.before, (const Zone *)zones.after, update);
-    }
+    whole = whole && !update->failed && compare_zones(base, -1, update);
     for (RosterDifference stations = {0};
          roster_next_difference(base->rosters[ROSTER_STATIONS], grid->rosters[ROSTER_STATIONS], &stations);) {
         update->changed += ((const Station *)(stations.after ? stations.after : stations.before))->count;
     }
-    update->renewed = base->rosters[ROSTER_ZONES] != grid->rosters[ROSTER_ZONES] ||
-                      base->rosters[ROSTER_SOURCES] != grid->rosters[ROSTER_SOURCES];
+    for (size_t i = 0; i < GRID_ROSTERS; i++) {
+        update->renewed |= base->rosters[i] != grid->rosters[i];
+    }
+    /* A variant of an edge is not counted, but its change must make a version. */
+    update->changed += !update->changed && (update->rises.count || update->falls.count);
     return whole;
 }
 

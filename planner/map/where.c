@@ -1,11 +1,8 @@
 #include "planner/map/where.h"
 
+#include "planner/map/graph/outline.h"
 #include "planner/map/polygon.h"
 #include "planner/map/station.h"
-
-static bool is_outline(Shape shape) {
-    return shape == SHAPE_RECT || shape == SHAPE_POLYGON;
-}
 
 static Places lookup(const Where *where, const Grid *grid, size_t index) {
     return station_lookup(grid, &where->places[index], where->stations ? &where->stations[index] : NULL);
@@ -14,9 +11,18 @@ static Places lookup(const Where *where, const Grid *grid, size_t index) {
 static Status check_place(const Where *where, const Grid *grid, bool cells_meant, size_t index) {
     const Place *place = &where->places[index];
     const Places found = lookup(where, grid, index);
-    const bool outline = is_outline(where->shape);
+    const bool outline = shape_is_outline(where->shape);
+    if (where->shape >= SHAPE_NODE && !grid->frame->graph) {
+        return STATUS_NEEDS_GRAPH;
+    }
+    if (where->shape == SHAPE_EDGE_ID) {
+        return STATUS_OK;
+    }
     if (!found.count) {
-        return STATUS_NO_STATION;
+        return where->shape >= SHAPE_NODE ? STATUS_NO_NODE : STATUS_NO_STATION;
+    }
+    if (where->shape >= SHAPE_NODE && found.count > 1) {
+        return STATUS_MANY_PLACES;
     }
     if (outline && found.count > 1) {
         return STATUS_MANY_PLACES;
@@ -42,10 +48,28 @@ static Status check(const Where *where, const Grid *grid, bool cells_meant, size
     return STATUS_OK;
 }
 
+bool where_copy(const Where *where, Where *copy) {
+    *copy = *where;
+    copy->places = malloc((where->count + 1) * sizeof(Place));
+    copy->stations = where->stations ? malloc(where->count * sizeof(Id)) : NULL;
+    if (!copy->places || (where->stations && !copy->stations)) {
+        where_free(copy);
+        return false;
+    }
+    memcpy(copy->places, where->places, where->count * sizeof(Place));
+    if (where->stations) {
+        memcpy(copy->stations, where->stations, where->count * sizeof(Id));
+    }
+    return true;
+}
+
 Status where_expand(const Where *where, const Grid *grid, bool cells_meant, Where *expanded, size_t *fault) {
     const Status status = check(where, grid, cells_meant, fault);
     if (status != STATUS_OK) {
         return status;
+    }
+    if (where->shape == SHAPE_EDGE_ID) {
+        return where_copy(where, expanded) ? STATUS_OK : STATUS_NO_MEMORY;
     }
     size_t count = 0;
     for (size_t i = 0; i < where->count; i++) {
@@ -90,13 +114,24 @@ static bool cover_outline(const Where *where, const Grid *grid, Areas *areas) {
     return polygon_cover(corners, where->count, frame_floor_rect(grid->frame, first->floor), areas);
 }
 
+static Status cover_elements(const Where *where, const Grid *grid, Areas *areas, size_t *fault) {
+    Where expanded = {0};
+    Status status = where_expand(where, grid, false, &expanded, fault);
+    status = status == STATUS_OK ? outline_name_elements(&expanded, grid->frame->graph, areas) : status;
+    where_free(&expanded);
+    return status;
+}
+
 Status where_cover(const Where *where, const Grid *grid, bool cells_meant, Areas *areas, size_t *fault) {
+    if (grid->frame->graph) {
+        return cover_elements(where, grid, areas, fault);
+    }
     const Status status = check(where, grid, cells_meant, fault);
     const size_t before = areas->count;
     if (status != STATUS_OK) {
         return status;
     }
-    if (is_outline(where->shape)) {
+    if (shape_is_outline(where->shape)) {
         return !cover_outline(where, grid, areas) ? STATUS_NO_MEMORY
                : areas->count > before            ? STATUS_OK
                                                   : STATUS_OFF_MAP;
@@ -114,7 +149,11 @@ Status where_cover(const Where *where, const Grid *grid, bool cells_meant, Areas
 
 uint64_t where_weight(const Where *where, const Grid *grid) {
     size_t fault = 0;
-    if (!is_outline(where->shape) || check(where, grid, true, &fault) != STATUS_OK) {
+    if (grid->frame->graph) {
+        const bool has_shapes = where->shape < SHAPE_NODE;
+        return where->count * (1 + has_shapes * (graph_element_count(grid->frame->graph) / 4 + roster_count(grid->rosters[ROSTER_AREAS])));
+    }
+    if (!shape_is_outline(where->shape) || check(where, grid, true, &fault) != STATUS_OK) {
         return where->count * (where->stations ? STATION_MAX_PLACES : 1);
     }
     Rect box = RECT_EMPTY;

@@ -1,5 +1,7 @@
 #include "planner/map/zone.h"
 
+#include "planner/map/graph/outline.h"
+
 static void destroy(Entry *entry) {
     Zone *zone = (Zone *)entry;
     where_free(&zone->where);
@@ -19,18 +21,47 @@ static int by_row(const void *a, const void *b) {
     return sign_i32(((const Rect *)a)->y0 - ((const Rect *)b)->y0);
 }
 
+static uint64_t count_touched(const Zone *zone, const Graph *graph) {
+    uint64_t touched = 0;
+    for (Nearby nearby = {.box = zone->box}; nearby_next(graph, &nearby);) {
+        touched += graph_counts_element(graph, nearby.element) && outline_binds(&zone->where, graph, nearby.element, 0);
+    }
+    return touched;
+}
+
+/* A rule for a node is one for its edges. */
+static bool spread_on_graph(Zone *zone, const Graph *graph) {
+    zone->box = outline_box(&zone->where);
+    zone->cells = count_touched(zone, graph);
+    bool whole = true;
+    for (size_t i = zone->areas.count; whole && i-- > 0;) {
+        const uint32_t element = cell_element((Cell){zone->areas.areas[i].x0, zone->areas.areas[i].y0});
+        zone->cells += graph_counts_element(graph, element);
+        whole = graph_add_edges_at(graph, element, &zone->areas);
+    }
+    zone->cells += !zone->cells;
+    return whole;
+}
+
 Status zone_place(Zone *zone, const Grid *grid, bool cells_meant, size_t *fault) {
+    const Graph *graph = grid->frame->graph;
     Where expanded = {0};
     Status status = where_cover(&zone->where, grid, cells_meant, &zone->areas, fault);
     if (status == STATUS_OK) {
-        status = zone->areas.count ? where_expand(&zone->where, grid, cells_meant, &expanded, fault) : STATUS_OFF_MAP;
+        status = zone->where.count ? where_expand(&zone->where, grid, cells_meant, &expanded, fault) : STATUS_OFF_MAP;
     }
     if (status != STATUS_OK) {
         return status;
     }
     where_free(&zone->where);
     zone->where = expanded;
-    qsort(zone->areas.areas, zone->areas.count, sizeof(Rect), by_row);
+    zone->cells = areas_cells(&zone->areas);
+    if (graph && !spread_on_graph(zone, graph)) {
+        return STATUS_NO_MEMORY;
+    }
+    if (zone->areas.count) {
+        qsort(zone->areas.areas, zone->areas.count, sizeof(Rect), by_row);
+    }
     zone->bounds = RECT_EMPTY;
     for (size_t i = 0; i < zone->areas.count; i++) {
         zone->bounds = rect_union(zone->bounds, zone->areas.areas[i]);
@@ -50,7 +81,8 @@ bool zone_equal(const Zone *a, const Zone *b) {
                 one->weight == other->weight && one->max_speed == other->max_speed &&
                 point_equal(one->one_way, other->one_way) && one->loaded == other->loaded &&
                 one->type_count == other->type_count && a->where.shape == b->where.shape &&
-                a->where.count == b->where.count;
+                a->where.count == b->where.count &&
+                (a->where.shape != SHAPE_EDGE_ID || id_equal(a->where.stations, b->where.stations));
     for (size_t i = 0; same && i < one->type_count; i++) {
         same = id_equal(&one->types[i], &other->types[i]);
     }

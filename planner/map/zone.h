@@ -3,8 +3,6 @@
 
 #include "planner/map/where.h"
 
-typedef enum { LOAD_UNSAID, LOAD_LOADED, LOAD_EMPTY } Load;
-
 enum { ZONE_MAX_TYPES = 16 };
 
 typedef struct {
@@ -15,6 +13,8 @@ typedef struct {
     Load loaded;
     size_t type_count; /* 0 binds all */
     Id types[ZONE_MAX_TYPES];
+    bool is_wall; /* of an area, like the next */
+    Id source;
 } ZoneRules;
 
 typedef struct {
@@ -26,6 +26,8 @@ typedef struct {
     Areas areas; /* one, or else runs of one row in order */
     Rect bounds;
     uint8_t against;
+    Box box;        /* of its shapes on a graph, where the areas are only the elements that it names */
+    uint64_t cells; /* that it changes */
 } Zone;
 
 /* NULL without memory. */
