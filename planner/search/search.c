@@ -483,6 +483,10 @@ Cost search_cost(const Search *search) {
     return search->cost;
 }
 
+Cost search_value(const Search *search, Node node) {
+    return value_of(read_word(search, node));
+}
+
 bool search_has_reached(const Search *search, Node node) {
     return read_word(search, node) != PAGES_BLANK;
 }

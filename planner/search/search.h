@@ -59,6 +59,9 @@ const Edge *search_legs(const Search *search, size_t *count);
 /* The cost of the way found, with both entry costs. */
 Cost search_cost(const Search *search);
 
+/* A node's cost from the roots, once a first question has run dry. */
+Cost search_value(const Search *search, Node node);
+
 bool search_has_reached(const Search *search, Node node);
 
 /* Moves `*node` to the first node at or after it that the search holds. False at the end. */

@@ -95,9 +95,6 @@ static void sum_up(Graph *graph) {
         graph->types_by_load |= edge->loaded != LOAD_UNSAID || has_sets ? edge->types : 0;
         graph->types_by_load_set |= has_sets ? edge->types : 0;
     }
-    for (size_t i = 0; i < graph->rule_count; i++) {
-        graph->has_actions |= graph->rules[i].action != 0;
-    }
 }
 
 bool graph_finish(Graph *graph) {

@@ -103,6 +103,11 @@ typedef struct {
 
 enum { GRAPH_POTENTIALS = 16 };
 
+/* See landmarks.h. */
+typedef struct {
+    int32_t of[GRAPH_POTENTIALS];
+} Potentials;
+
 typedef struct {
     uint32_t node_count, edge_count;
     GraphNode *nodes;
@@ -126,8 +131,9 @@ typedef struct {
     uint32_t most_links, most_stances; /* at one node */
     uint32_t variant_count;
     uint64_t types_by_load, types_by_load_set; /* whose edges depend on those */
-    bool bars_turns, has_actions;
-    int64_t (*potentials)[GRAPH_POTENTIALS]; /* by rank; see landmarks.h */
+    bool bars_turns;
+    Potentials *potentials;  /* by rank */
+    uint64_t potential_unit; /* in micrometres */
 
     Budget *budget;
     size_t charged_bytes;
