@@ -93,6 +93,56 @@ void buffer_add_format(Buffer *buffer, const char *format, ...) {
     }
 }
 
+void buffer_add_string(Buffer *buffer, const char *text) {
+    buffer_add(buffer, "\"", 1);
+    while (*text) {
+        size_t plain = 0;
+        while ((unsigned char)text[plain] >= ' ' && text[plain] != '"' && text[plain] != '\\') {
+            plain++;
+        }
+        buffer_add(buffer, text, plain);
+        text += plain;
+        if (*text) {
+            buffer_add_format(buffer, *text < ' ' ? "\\u%04x" : "\\%c", *text);
+            text++;
+        }
+    }
+    buffer_add(buffer, "\"", 1);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a body's depth is checked
+void buffer_add_value(Buffer *buffer, json_t *value) {
+    if (json_is_object(value)) {
+        const char *before = "";
+        buffer_add_text(buffer, "{");
+        for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at), before = ",") {
+            buffer_add_text(buffer, before);
+            buffer_add_string(buffer, json_object_iter_key(at));
+            buffer_add_text(buffer, ":");
+            buffer_add_value(buffer, json_object_iter_value(at));
+        }
+        buffer_add_text(buffer, "}");
+    } else if (json_is_array(value)) {
+        buffer_add_text(buffer, "[");
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            buffer_add(buffer, ",", i > 0);
+            buffer_add_value(buffer, json_array_get(value, i));
+        }
+        buffer_add_text(buffer, "]");
+    } else if (json_is_string(value)) {
+        buffer_add_string(buffer, json_string_value(value));
+    } else if (json_is_real(value)) {
+        buffer_add_real(buffer, json_real_value(value));
+    } else if (json_is_integer(value)) {
+        const uint64_t bits = (uint64_t)json_integer_value(value);
+        const bool negative = json_integer_value(value) < 0;
+        buffer_add(buffer, "-", negative);
+        buffer_add_number(buffer, negative ? -bits : bits);
+    } else {
+        buffer_add_text(buffer, json_is_null(value) ? "null" : json_is_true(value) ? "true" : "false");
+    }
+}
+
 static int add_dumped(const char *bytes, size_t count, void *buffer) {
     buffer_add(buffer, bytes, count);
     return 0;

@@ -28,10 +28,16 @@ void buffer_add_decimal(Buffer *buffer, double number, uint32_t decimals);
 /* So that it reads back as the same double. */
 void buffer_add_real(Buffer *buffer, double number);
 
+/* Quoted and escaped, as JSON. The text is UTF-8. */
+void buffer_add_string(Buffer *buffer, const char *text);
+
 __attribute__((format(printf, 2, 3))) void buffer_add_format(Buffer *buffer, const char *format, ...);
 
 /* Takes over `value`. NULL is a failed allocation. */
 void buffer_add_json(Buffer *buffer, json_t *value);
+
+/* Borrows `value`, and writes its numbers so that they read back the same. */
+void buffer_add_value(Buffer *buffer, json_t *value);
 
 static inline bool buffer_reserve(Buffer *buffer, size_t more) {
     return buffer->capacity - buffer->size > more || buffer_grow(buffer, more);

@@ -37,14 +37,18 @@ static bool path_matches(const char *pattern, Text path, RawIds *ids) {
     return !*pattern && at == end;
 }
 
-/* Each segment is decoded alone, so an encoded slash or NUL is a wrong letter and cannot change the path. */
+/* Each segment is decoded alone, so an encoded slash or NUL cannot change the path. */
 static bool read_id(Call *call, RawId found, Id *id) {
     const Text raw = found.text;
     char storage[sizeof id->text];
     Text decoded;
-    return !raw.data || (percent_decode(raw, storage, sizeof storage, &decoded) && id_from_text(decoded, id)) ||
-           problem_set(&call->problem, PROBLEM_BAD_ID, "The %.*s id \"%.*s\" must be " ID_RULE, (int)found.noun.size,
-                       found.noun.data, excerpt_length(raw.size), raw.data);
+    const bool is_name = text_equals(found.noun, "station");
+    return !raw.data ||
+           (percent_decode(raw, storage, sizeof storage, &decoded) &&
+            (is_name ? name_from_text : id_from_text)(decoded, id)) ||
+           problem_set(&call->problem, PROBLEM_BAD_ID, "The %.*s id \"%.*s\" must be %s", (int)found.noun.size,
+                       found.noun.data, excerpt_length(raw.size), raw.data,
+                       is_name ? NAME_RULE ", in percent-encoded UTF-8." : ID_RULE);
 }
 
 static bool refuse_route(Call *call, const char *method, Text path) {
@@ -223,5 +227,8 @@ void call_free(Call *call) {
     buffer_free(&call->warnings);
     buffer_free(&call->reply.body);
     free(call->refused);
+    for (size_t i = 0; i < call->map_count; i++) {
+        frame_release(call->maps[i].frame);
+    }
     free(call->maps);
 }

@@ -42,9 +42,7 @@ typedef struct {
     Id map;
     uint64_t version;
     size_t sessions;
-    Storey ground; /* as wide and as high as any floor */
-    double resolution;
-    uint32_t floors;
+    Frame *frame; /* retained */
     int64_t cells;
     CellCounts counts;
 } MapSummary;

@@ -5,6 +5,8 @@
 #define LEAST_TTL_S 0.001
 #define MOST_TTL_S 1e10
 
+enum { MOST_COMPARED_EDGES = 256 };
+
 bool field_weight(const Field *cost, uint16_t *weight) {
     double factor = 0;
     const bool read = !field_is_given(cost) || field_number(cost, 1, (double)WEIGHT_MAX / WEIGHT_PLAIN, &factor);
@@ -42,9 +44,9 @@ static bool read_switch(const Field *object, const char *key, Switch *result) {
 
 static bool read_change(const Field *object, Change *change) {
     const Field cost = field_member(object, "cost");
-    return field_object(object, (Keys){WHERE_KEYS ", blocked, cost, wall", GRAPH_WHERE_KEYS}) &&
-           where_read(object, &change->where) && read_switch(object, "blocked", &change->blocked) &&
-           read_switch(object, "wall", &change->wall) && field_weight(&cost, &change->weight) &&
+    return field_object(object, (Keys){WHERE_KEYS ", blocked, cost, wall", ""}) && where_read(object, &change->where) &&
+           read_switch(object, "blocked", &change->blocked) && read_switch(object, "wall", &change->wall) &&
+           field_weight(&cost, &change->weight) &&
            (change->blocked != SWITCH_KEEP || change->wall != SWITCH_KEEP || change->weight ||
             field_fail(object, PROBLEM_MISSING_KEY, "must say what changes, with blocked, cost or wall."));
 }
@@ -101,6 +103,11 @@ bool delta_explain(const Delta *delta, Status status, const Fault *fault, const 
                           " (max_delta_cells). Send them in parts, or use a zone.",
                           delta->max_cells);
     }
+    if (status == STATUS_TOO_MANY_ENTRIES) {
+        return field_fail(&changes, PROBLEM_TOO_MANY,
+                          "would give the map more than %d areas or sources. Lift those that are not in use.",
+                          GRID_MAX_ENTRIES);
+    }
     if (fault->change >= delta->count) {
         return problem_no_memory(problem);
     }
@@ -113,9 +120,9 @@ static void write_switch(Buffer *out, const char *key, Switch value) {
     }
 }
 
-static void write_change(Buffer *out, const Change *change) {
+static void write_change(Buffer *out, const Change *change, const Frame *frame) {
     buffer_add_text(out, "{");
-    where_write(out, &change->where);
+    where_write(out, &change->where, frame);
     write_switch(out, "blocked", change->blocked);
     write_switch(out, "wall", change->wall);
     weight_write(out, change->weight);
@@ -127,14 +134,56 @@ void change_write_area(Buffer *out, Change model, Rect area, const Frame *frame)
                        frame_place(frame, (Point){area.x1, area.y1}, PLACE_CELL)};
     const bool single = rect_cells(area) == 1;
     model.where = (Where){.places = corners, .count = single ? 1 : 2, .shape = single ? SHAPE_CELL : SHAPE_RECT};
-    write_change(out, &model);
+    write_change(out, &model, frame);
 }
 
-void delta_write(Buffer *out, const Delta *delta) {
+static uint16_t edge_value(const Graph *graph, const Layer *layer, uint16_t bits, uint32_t edge) {
+    return layer_at(layer, edge_cell(graph, edge)) & bits;
+}
+
+static bool ends_name_like_edges(const Graph *graph, const Layer *layer, uint16_t bits, uint32_t edge) {
+    const uint32_t rank = graph->nodes[graph->edges[edge].from].rank;
+    bool alike = links_end(&graph->out, rank) - links_begin(&graph->out, rank) <= MOST_COMPARED_EDGES;
+    for (const Link *link = links_begin(&graph->out, rank); alike && link < links_end(&graph->out, rank); link++) {
+        alike = graph->edges[link->edge].to != graph->edges[edge].to ||
+                edge_value(graph, layer, bits, link->edge) == edge_value(graph, layer, bits, edge);
+    }
+    return alike;
+}
+
+static bool id_names_like_edges(const Graph *graph, const Layer *layer, uint16_t bits, uint32_t edge, Id *id) {
+    const char *name = graph_words(graph, graph->edges[edge].name);
+    const Span found = graph_find_edges(graph, name);
+    bool alike = found.count <= MOST_COMPARED_EDGES && name_from_text((Text){name, strlen(name)}, id);
+    for (uint32_t i = found.first; alike && i < found.first + found.count; i++) {
+        alike = edge_value(graph, layer, bits, graph->by_name[i]) == edge_value(graph, layer, bits, edge);
+    }
+    return alike;
+}
+
+bool change_write_element(Buffer *out, Change model, uint32_t element, const Frame *frame, const Layer *layer,
+                          uint16_t bits) {
+    const Graph *graph = frame->graph;
+    const GraphEdge *edge = element_edge(graph, element);
+    Place places[] = {graph->nodes[edge ? edge->from : element].place, graph->nodes[edge ? edge->to : element].place};
+    Id id;
+    model.where = (Where){.places = places, .count = edge ? 2 : 1, .shape = edge ? SHAPE_EDGE : SHAPE_NODE};
+    if (edge && !ends_name_like_edges(graph, layer, bits, element - graph->node_count)) {
+        if (!id_names_like_edges(graph, layer, bits, element - graph->node_count, &id)) {
+            return false;
+        }
+        places[0] = (Place){.form = PLACE_STATION};
+        model.where = (Where){places, &id, 1, SHAPE_EDGE_ID};
+    }
+    write_change(out, &model, frame);
+    return true;
+}
+
+void delta_write(Buffer *out, const Delta *delta, const Frame *frame) {
     buffer_add_text(out, ",\"changes\":[");
     for (size_t i = 0; i < delta->count; i++) {
         buffer_add(out, ",", i > 0);
-        write_change(out, &delta->changes[i]);
+        write_change(out, &delta->changes[i], frame);
     }
     buffer_add_text(out, "]");
     if (delta->lifts_all || *delta->source.text) {

@@ -21,10 +21,15 @@ static inline bool delta_switches_blocks(const Delta *delta, Switch how) {
 bool delta_explain(const Delta *delta, Status status, const Fault *fault, const Frame *frame, Problem *problem);
 
 /* Its members, each after a comma. */
-void delta_write(Buffer *out, const Delta *delta);
+void delta_write(Buffer *out, const Delta *delta, const Frame *frame);
 
 /* A change that does to an area of one floor what `model` does. */
 void change_write_area(Buffer *out, Change model, Rect area, const Frame *frame);
+
+/* The same for a node or an edge. Parallel edges may share their name: false, with nothing written, if every name for
+ * it also means one that has other `bits` in the layer. */
+bool change_write_element(Buffer *out, Change model, uint32_t element, const Frame *frame, const Layer *layer,
+                          uint16_t bits);
 
 /* These give 0 for a field that is not given. */
 bool field_weight(const Field *cost, uint16_t *weight);

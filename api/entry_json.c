@@ -6,13 +6,30 @@
 enum { ENTRY_BYTES = 128, PLACE_BYTES = 32 };
 
 const char *const ROSTER_NOUNS[GRID_ROSTERS] = {
-    [ROSTER_ZONES] = "zone", [ROSTER_STATIONS] = "station", [ROSTER_SOURCES] = "source"};
+    [ROSTER_ZONES] = "zone", [ROSTER_STATIONS] = "station", [ROSTER_SOURCES] = "source", [ROSTER_AREAS] = "area"};
 const char *const ROSTER_LISTS[GRID_ROSTERS] = {
-    [ROSTER_ZONES] = "zones", [ROSTER_STATIONS] = "stations", [ROSTER_SOURCES] = "sources"};
+    [ROSTER_ZONES] = "zones", [ROSTER_STATIONS] = "stations", [ROSTER_SOURCES] = "sources", [ROSTER_AREAS] = "areas"};
 
 /* In an upload that lists stations by name, the list of places may stand alone. */
 static Field places_of(const Field *object) {
     return json_is_array(object->value) ? *object : field_member(object, "places");
+}
+
+static bool read_station_place(const Field *field, Station *station, size_t index) {
+    Place *place = &station->places[index];
+    Id node;
+    if (!field_fixed_place(field, place, &node) ||
+        !field_expect(field, !place->is_station, "a cell, a pose or a node, not a station")) {
+        return false;
+    }
+    if (place->form == PLACE_STATION) {
+        station->nodes = station->nodes ? station->nodes : calloc(station->count, sizeof(Id));
+        if (!station->nodes) {
+            return problem_no_memory(field->problem);
+        }
+        station->nodes[index] = node;
+    }
+    return true;
 }
 
 static Entry *read_station(const Field *object, const Id *name) {
@@ -33,7 +50,7 @@ static Entry *read_station(const Field *object, const Id *name) {
     }
     for (size_t i = 0; i < count; i++) {
         const Field place = field_item(&list, i);
-        if (!field_place(&place, &station->places[i], NULL)) {
+        if (!read_station_place(&place, station, i)) {
             entry_release(&station->entry);
             return NULL;
         }
@@ -41,13 +58,13 @@ static Entry *read_station(const Field *object, const Id *name) {
     return &station->entry;
 }
 
-static Entry *read_zone(const Field *object, const Id *name, int64_t now_ms) {
+static Entry *read_zone(const Field *object, GridRoster roster, const Id *name, int64_t now_ms) {
     Zone *zone = zone_new(name);
     if (!zone) {
         problem_no_memory(object->problem);
         return NULL;
     }
-    if (!zone_read(object, now_ms, zone)) {
+    if (!(roster == ROSTER_AREAS ? area_read : zone_read)(object, now_ms, zone)) {
         entry_release(&zone->entry);
         return NULL;
     }
@@ -59,17 +76,22 @@ static Field name_of(const Field *object, GridRoster roster) {
     return id.value && roster == ROSTER_STATIONS ? id : field_member(object, ROSTER_NOUNS[roster]);
 }
 
+/* A layout file may call its stations anything. */
+static bool read_name(const Field *field, GridRoster roster, Id *name) {
+    return roster == ROSTER_STATIONS ? field_name(field, name) : field_id(field, name);
+}
+
 Entry *entry_read(const Field *object, GridRoster roster, const Id *name, int64_t now_ms) {
     const Field named = name_of(object, roster);
     Id own = *name;
-    if (named.value && !field_id(&named, &own)) {
+    if (named.value && !read_name(&named, roster, &own)) {
         return NULL;
     }
     if (!id_equal(&own, name)) {
         field_fail(&named, PROBLEM_BAD_VALUE, "must be \"%s\", or be left out.", name->text);
         return NULL;
     }
-    return roster == ROSTER_ZONES ? read_zone(object, name, now_ms) : read_station(object, name);
+    return roster_holds_zones(roster) ? read_zone(object, roster, name, now_ms) : read_station(object, name);
 }
 
 bool entry_explain(const Field *object, GridRoster roster, const Entry *entry, Status status, size_t place,
@@ -81,12 +103,14 @@ bool entry_explain(const Field *object, GridRoster roster, const Entry *entry, S
     if (status == STATUS_NO_MEMORY) {
         return problem_no_memory(object->problem);
     }
-    if (roster == ROSTER_ZONES) {
+    if (roster_holds_zones(roster)) {
         return where_explain(object, &((const Zone *)entry)->where, status, place, frame);
     }
     const Field list = places_of(object);
     const Field item = field_item(&list, place);
-    return field_fail_place(&item, status, &((const Station *)entry)->places[place], NULL, frame);
+    const Station *station = (const Station *)entry;
+    return field_fail_place(&item, status, &station->places[place], station->nodes ? &station->nodes[place] : NULL,
+                            frame);
 }
 
 static bool load_named(const Field *object, GridRoster roster, const Id *name, int64_t now_ms, Grid *grid) {
@@ -112,7 +136,7 @@ bool entry_load(const Field *object, GridRoster roster, int64_t now_ms, Grid *gr
     const Field named = name_of(object, roster);
     Id name = {""};
     return field_expect(object, json_is_object(object->value), "an object") &&
-           ((roster == ROSTER_SOURCES && !field_is_given(&named)) || field_id(&named, &name)) &&
+           ((roster == ROSTER_SOURCES && !field_is_given(&named)) || read_name(&named, roster, &name)) &&
            load_named(object, roster, &name, now_ms, grid);
 }
 
@@ -125,29 +149,32 @@ bool roster_load(const Field *list, GridRoster roster, int64_t now_ms, Grid *gri
     }
     for (void *at = json_object_iter(list->value); read && at; at = json_object_iter_next(list->value, at)) {
         const Field object = field_member(list, json_object_iter_key(at));
+        const bool is_station = roster == ROSTER_STATIONS;
         Id name;
-        read = id_from_text((Text){object.key, json_object_iter_key_len(at)}, &name)
+        read = (is_station ? name_from_text : id_from_text)((Text){object.key, json_object_iter_key_len(at)}, &name)
                    ? load_named(&object, roster, &name, now_ms, grid)
-                   : field_fail(&object, PROBLEM_BAD_ID, "must be named with " ID_RULE);
+                   : field_fail(&object, PROBLEM_BAD_ID, "must be named with %s", is_station ? NAME_RULE : ID_RULE);
     }
     return read;
 }
 
-static void write_station(Buffer *out, const Station *station) {
+static void write_station(Buffer *out, const Station *station, const Frame *frame) {
     for (size_t i = 0; i < station->count; i++) {
         buffer_add_text(out, i ? "," : ",\"places\":[");
-        place_write(out, &station->places[i], NULL);
+        place_write_on(out, frame, &station->places[i], NULL);
     }
     buffer_add_text(out, "]");
 }
 
 void entry_write(Buffer *out, const Grid *grid, GridRoster roster, const Entry *entry, int64_t now_ms) {
-    const char *quote = *entry->name.text ? "\"" : "";
-    buffer_add_format(out, "{\"%s\":%s%s%s", ROSTER_NOUNS[roster], quote, *quote ? entry->name.text : "null", quote);
-    if (roster == ROSTER_ZONES) {
-        zone_write(out, (const Zone *)entry, now_ms);
+    buffer_add_format(out, "{\"%s\":%s", ROSTER_NOUNS[roster], *entry->name.text ? "" : "null");
+    if (*entry->name.text) {
+        buffer_add_string(out, entry->name.text);
+    }
+    if (roster_holds_zones(roster)) {
+        zone_write(out, (const Zone *)entry, grid->frame, now_ms);
     } else if (roster == ROSTER_STATIONS) {
-        write_station(out, (const Station *)entry);
+        write_station(out, (const Station *)entry, grid->frame);
     } else {
         source_write(out, (const Source *)entry, grid, now_ms);
     }
@@ -167,7 +194,8 @@ size_t entry_json_size(GridRoster roster, const Entry *entry) {
     if (roster == ROSTER_SOURCES) {
         return ENTRY_BYTES + ((const Source *)entry)->layer->tiles_in_use * TILE_CELLS;
     }
-    const size_t places = roster == ROSTER_ZONES ? ((const Zone *)entry)->where.count : ((const Station *)entry)->count;
+    const size_t places =
+        roster_holds_zones(roster) ? ((const Zone *)entry)->where.count : ((const Station *)entry)->count;
     return ENTRY_BYTES + places * PLACE_BYTES;
 }
 

@@ -1,5 +1,5 @@
-/* Zones, stations and sources as JSON, alike in calls, uploads, exports, events and the store. An end is written as
- * the seconds that are left at `now_ms`. */
+/* Zones, stations, sources and areas as JSON, alike in calls, uploads, exports, events and the store. An end is written
+ * as the seconds that are left at `now_ms`. */
 #pragma once
 
 #include "api/field.h"

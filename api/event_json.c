@@ -35,13 +35,13 @@ void event_write(Buffer *out, uint64_t id, EventKind kind, Text data) {
     buffer_add_text(out, "\n\n");
 }
 
-static bool write_delta(Buffer *out, const Delta *delta) {
+static bool write_delta(Buffer *out, const Delta *delta, const Frame *frame) {
     size_t places = 0;
     for (size_t i = 0; i < delta->count && places <= MOST_PLACES; i++) {
         places += 1 + delta->changes[i].where.count;
     }
     if (places <= MOST_PLACES) {
-        delta_write(out, delta);
+        delta_write(out, delta, frame);
     }
     return places <= MOST_PLACES;
 }
@@ -64,6 +64,18 @@ static void write_freed_row(Buffer *out, const Grid *before, const Grid *after, 
     }
 }
 
+static bool write_freed_elements(Buffer *out, const Grid *before, const Grid *after, Rect row, size_t *written) {
+    bool named = true;
+    for (Cell cell = {row.x0, row.y0}; named && cell.x <= row.x1; cell.x++) {
+        if (is_freed(before, after, cell)) {
+            buffer_add(out, ",", (*written)++ > 0);
+            named = change_write_element(out, (Change){.blocked = SWITCH_OFF}, cell_element(cell), after->frame,
+                                         after->layers[GRID_BLOCKS], UINT16_MAX);
+        }
+    }
+    return named;
+}
+
 /* The cells that no source blocks any more. */
 static bool write_freed(Buffer *out, const Grid *before, const Grid *after) {
     size_t written = 0;
@@ -74,7 +86,12 @@ static bool write_freed(Buffer *out, const Grid *before, const Grid *after) {
          index.column++) {
         const Rect tile = tile_rect(index);
         for (int32_t y = tile.y0; y <= tile.y1; y++) {
-            write_freed_row(out, before, after, (Rect){tile.x0, y, tile.x1, y}, &written);
+            const Rect row = {tile.x0, y, tile.x1, y};
+            if (!after->frame->graph) {
+                write_freed_row(out, before, after, row, &written);
+            } else if (!write_freed_elements(out, before, after, row, &written)) {
+                return false;
+            }
         }
     }
     buffer_add_text(out, "]");
@@ -97,7 +114,7 @@ static bool write_roster_news(Buffer *out, const Grid *before, const Grid *after
             buffer_add_format(out, "\"%s%s\":[", ROSTER_LISTS[roster], removed ? "_removed" : "");
         }
         if (removed) {
-            buffer_add_format(out, "\"%s\"", news.before->name.text);
+            buffer_add_string(out, news.before->name.text);
         } else {
             entry_write(out, after, roster, news.after, now_ms);
         }
@@ -118,11 +135,13 @@ void event_write_map_version(Buffer *out, uint64_t version) {
 
 void event_write_map_change(Buffer *out, const Map *map, const Grid *before, const Command *cause) {
     write_version(out, map->version);
-    bool whole = cause->kind != COMMAND_REPLACE &&
-                 (cause->kind == COMMAND_DELTA ? write_delta(out, &cause->delta) : write_freed(out, before, map->grid));
-    for (GridRoster roster = ROSTER_ZONES; whole && roster <= ROSTER_STATIONS; roster++) {
-        whole = write_roster_news(out, before, map->grid, roster, false, cause->now_ms) &&
-                write_roster_news(out, before, map->grid, roster, true, cause->now_ms);
+    bool whole =
+        cause->kind != COMMAND_REPLACE && (cause->kind == COMMAND_DELTA ? write_delta(out, &cause->delta, before->frame)
+                                                                        : write_freed(out, before, map->grid));
+    static const GridRoster TOLD[] = {ROSTER_ZONES, ROSTER_STATIONS, ROSTER_AREAS};
+    for (size_t i = 0; whole && i < COUNT_OF(TOLD); i++) {
+        whole = write_roster_news(out, before, map->grid, TOLD[i], false, cause->now_ms) &&
+                write_roster_news(out, before, map->grid, TOLD[i], true, cause->now_ms);
     }
     if (whole) {
         buffer_add_text(out, cause->kind == COMMAND_EXPIRE ? ",\"expired\":true}" : "}");

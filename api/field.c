@@ -160,3 +160,34 @@ bool field_id(const Field *field, Id *id) {
     return field_text(field, &text) &&
            (id_from_text(text, id) || field_fail(field, PROBLEM_BAD_ID, "must be " ID_RULE));
 }
+
+static bool copy_name(Text text, Id *name) {
+    if (!text.size || text.size > NAME_MAX_LENGTH || memchr(text.data, '\0', text.size)) {
+        return false;
+    }
+    memcpy(name->text, text.data, text.size);
+    name->text[text.size] = '\0';
+    return true;
+}
+
+bool name_from_text(Text text, Id *name) {
+    if (id_from_text(text, name)) {
+        return true;
+    }
+    /* jansson makes strings only of UTF-8. */
+    json_t *string = copy_name(text, name) ? json_string(name->text) : NULL;
+    const bool valid = string != NULL;
+    json_decref(string);
+    return valid;
+}
+
+bool field_name(const Field *field, Id *name) {
+    int64_t whole = 0;
+    if (as_whole(field->value, &whole)) {
+        snprintf(name->text, sizeof name->text, "%" PRId64, whole);
+        return true;
+    }
+    return field_expect(field, json_is_string(field->value), "a name: a string, or a whole number") &&
+           (copy_name((Text){json_string_value(field->value), json_string_length(field->value)}, name) ||
+            field_fail(field, PROBLEM_BAD_ID, "must be " NAME_RULE "."));
+}

@@ -55,5 +55,12 @@ bool field_whole(const Field *field, int64_t least, int64_t most, int64_t *value
 bool field_number(const Field *field, double least, double most, double *value);
 bool field_id(const Field *field, Id *id);
 
+/* Any name that a layout file may hold. A whole number is taken as its digits. */
+bool field_name(const Field *field, Id *name);
+
 bool id_from_text(Text text, Id *id);
 #define ID_RULE "1 to 64 letters, digits and . _ : -"
+
+/* For text that may not be UTF-8. */
+bool name_from_text(Text text, Id *name);
+#define NAME_RULE "text of 1 to 127 bytes"

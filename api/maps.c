@@ -33,30 +33,57 @@ void write_delta(Call *call) {
 }
 
 MapSummary map_summary(const Id *map, const Grid *grid, uint64_t version, size_t sessions) {
-    const Frame *frame = grid->frame;
-    Storey ground = frame->floors[0];
-    ground.width = frame->width;
-    for (uint32_t i = 1; i < frame->floor_count; i++) {
-        ground.height = max_i32(ground.height, frame->floors[i].height);
+    return (MapSummary){*map, version, sessions, frame_retain(grid->frame), grid_cell_count(grid), grid->counts};
+}
+
+static int64_t free_cells(const MapSummary *summary) {
+    return summary->cells - summary->counts.blocked - summary->counts.unknown;
+}
+
+static void add_grid(Buffer *out, const MapSummary *summary) {
+    const Frame *frame = summary->frame;
+    int32_t height = 0;
+    for (uint32_t i = 0; i < frame->floor_count; i++) {
+        height = max_i32(height, frame->floors[i].height);
     }
-    return (MapSummary){
-        *map, version, sessions, ground, frame->resolution, frame->floor_count, grid_cell_count(grid), grid->counts};
+    buffer_add_format(out, ",\"kind\":\"grid\",\"width\":%d,\"height\":%d", frame->width, height);
+    if (frame->floor_count > 1) {
+        buffer_add_format(out, ",\"floors\":%u", frame->floor_count);
+    }
+    export_write_placing(out, frame->resolution, frame->floors);
+    buffer_add_format(out, ",\"cells\":{\"free\":%" PRId64 ",\"blocked\":%" PRId64 ",\"unknown\":%" PRId64 "}",
+                      free_cells(summary), summary->counts.blocked, summary->counts.unknown);
+}
+
+static void add_names(Buffer *out, const char *key, const Graph *graph, const Names *names) {
+    const bool has_none = names->count == 1 && !*graph_words(graph, names->names[0]);
+    buffer_add_format(out, ",\"%s\":[", key);
+    for (uint32_t i = 0; !has_none && i < names->count; i++) {
+        buffer_add(out, ",", i > 0);
+        buffer_add_string(out, graph_words(graph, names->names[i]));
+    }
+    buffer_add_text(out, "]");
+}
+
+static void add_graph(Buffer *out, const Graph *graph) {
+    buffer_add_format(out, ",\"kind\":\"graph\",\"nodes\":%u,\"edges\":%u", graph->node_count,
+                      graph->edge_count - graph->variant_count);
+    add_names(out, "levels", graph, &graph->levels);
+    add_names(out, "types", graph, &graph->types);
+    add_names(out, "load_sets", graph, &graph->load_sets);
 }
 
 /* Leaves the object open. `warnings` are JSON strings with commas between them. */
 static void add_summary(Buffer *out, const MapSummary *summary, Text warnings) {
-    const CellCounts counts = summary->counts;
-    const int64_t open = summary->cells - counts.blocked - counts.unknown;
-    buffer_add_format(out, "{\"map\":\"%s\",\"version\":%" PRIu64 ",\"kind\":\"grid\",\"width\":%d,\"height\":%d",
-                      summary->map.text, summary->version, summary->ground.width, summary->ground.height);
-    if (summary->floors > 1) {
-        buffer_add_format(out, ",\"floors\":%u", summary->floors);
+    const Graph *graph = summary->frame->graph;
+    const bool open = graph || free_cells(summary);
+    buffer_add_format(out, "{\"map\":\"%s\",\"version\":%" PRIu64, summary->map.text, summary->version);
+    if (graph) {
+        add_graph(out, graph);
+    } else {
+        add_grid(out, summary);
     }
-    export_write_placing(out, summary->resolution, &summary->ground);
-    buffer_add_format(out,
-                      ",\"cells\":{\"free\":%" PRId64 ",\"blocked\":%" PRId64 ",\"unknown\":%" PRId64
-                      "},\"sessions\":%zu,\"warnings\":[%.*s%s%s]",
-                      open, counts.blocked, counts.unknown, summary->sessions, (int)warnings.size,
+    buffer_add_format(out, ",\"sessions\":%zu,\"warnings\":[%.*s%s%s]", summary->sessions, (int)warnings.size,
                       warnings.size ? warnings.data : "", warnings.size && !open ? "," : "",
                       open ? "" : "\"No cell is free.\"");
 }
@@ -67,6 +94,7 @@ static void add_own_summary(Call *call) {
     const Grid *grid = effects->grid ? effects->grid : call->command.survey.grid;
     const MapSummary summary = map_summary(&call->map, grid, effects->version, effects->sessions);
     add_summary(&call->reply.body, &summary, (Text){call->warnings.data, call->warnings.size});
+    frame_release(summary.frame);
 }
 
 void write_summary(Call *call) {

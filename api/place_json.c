@@ -1,7 +1,5 @@
 #include "api/place_json.h"
 
-#define POSE_FORM "{\"x\": 1.5, \"y\": 2}"
-
 enum { NANOMETRES = 9, CELL_BYTES = 24 };
 
 bool field_coordinate(const Field *field, double *value) {
@@ -30,7 +28,8 @@ static bool read_cell(const Field *field, Place *place) {
     const Field y = field_item(field, 1);
     const Field floor = field_item(field, 2);
     return field_expect(field, count == 2 || count == 3,
-                        "a place: a cell as [x, y] or [x, y, floor], metres as " POSE_FORM ", or a station's id") &&
+                        "a place: a cell as [x, y] or [x, y, floor], metres as " POSE_FORM
+                        ", or the id of a station or a node") &&
            field_coordinate(&x, &place->x) && field_coordinate(&y, &place->y) && read_floor(&floor, place);
 }
 
@@ -39,76 +38,38 @@ static bool read_metres(const Field *object, const char *key, double *value) {
     return field_number(&field, -MOST_COORDINATE, MOST_COORDINATE, value);
 }
 
-static bool read_pose(const Field *object, Place *place) {
+static bool read_pose(const Field *object, Place *place, Id *node) {
     const Field yaw = field_member(object, "yaw");
     const Field floor = field_member(object, "floor");
+    const Field last_node = field_member(object, "last_node");
     place->form = PLACE_POSE;
     place->has_yaw = field_is_given(&yaw);
-    return field_object(object, (Keys){"x, y, yaw, floor", "last_node"}) && read_metres(object, "x", &place->x) &&
-           read_metres(object, "y", &place->y) && (!place->has_yaw || read_metres(object, "yaw", &place->yaw)) &&
-           read_floor(&floor, place);
+    place->has_last_node = field_is_given(&last_node);
+    return field_object(object, (Keys){node ? "x, y, yaw, floor, last_node" : "x, y, yaw, floor", ""}) &&
+           read_metres(object, "x", &place->x) && read_metres(object, "y", &place->y) &&
+           (!place->has_yaw || read_metres(object, "yaw", &place->yaw)) && read_floor(&floor, place) &&
+           (!place->has_last_node || field_name(&last_node, node));
 }
 
-bool field_place(const Field *field, Place *place, Id *station) {
-    const Field named = field_member(field, "station");
+bool field_place(const Field *field, Place *place, Id *name) {
+    const Field station = field_member(field, "station");
     *place = (Place){.form = PLACE_CELL};
-    if (!json_is_string(field->value) && !named.value) {
-        return json_is_object(field->value) ? read_pose(field, place) : read_cell(field, place);
+    if (!json_is_string(field->value) && !(name && json_is_number(field->value)) && !station.value) {
+        return json_is_object(field->value) ? read_pose(field, place, name) : read_cell(field, place);
     }
     place->form = PLACE_STATION;
-    if (!station) {
-        return field_expect(field, false, "a cell or a pose, not a station");
+    place->is_station = station.value != NULL;
+    if (!name) {
+        return field_expect(field, false, "a cell or a pose, not a name");
     }
-    return named.value ? field_object(field, (Keys){"station", "action, parameters"}) && field_id(&named, station)
-                       : field_id(field, station);
+    return station.value ? field_object(field, (Keys){"station", "action, parameters"}) && field_name(&station, name)
+                         : field_name(field, name);
 }
 
-static bool fail_off_map(const Field *field, const Place *place, const Frame *frame) {
-    if (place->floor >= frame->floor_count) {
-        return field_fail(field, PROBLEM_OFF_MAP, "is on floor %u, but the map's floors are 0 to %u.", place->floor,
-                          frame->floor_count - 1);
-    }
-    const Storey *floor = &frame->floors[place->floor];
-    if (place->form == PLACE_CELL) {
-        return field_fail(field, PROBLEM_OFF_MAP,
-                          "names [%.0f, %.0f], which is off the map. Its cells run from [0, 0] to [%d, %d], as "
-                          "[column, row].",
-                          place->x, place->y, floor->width - 1, floor->height - 1);
-    }
-    const Point size = {floor->width * frame->resolution, floor->height * frame->resolution};
-    const Point far = frame_direction(frame, place->floor, size, PLACE_POSE);
-    return field_fail(field, PROBLEM_OFF_MAP,
-                      "is off the map, at x %g and y %g. The map has opposite corners at (%g, %g) and (%g, %g).",
-                      place->x, place->y, floor->x, floor->y, floor->x + far.x, floor->y + far.y);
-}
-
-bool field_fail_place(const Field *field, Status status, const Place *place, const Id *station, const Frame *frame) {
-    switch (status) {
-    case STATUS_OFF_MAP:
-        return fail_off_map(field, place, frame);
-    case STATUS_NEEDS_UNITS:
-        return field_fail(field, PROBLEM_WRONG_UNITS,
-                          "is written as a cell, but this is a ROS map. For metres write {\"x\": %.0f, \"y\": %.0f}; "
-                          "for cells add ?units=cells.",
-                          place->x, place->y);
-    case STATUS_NEEDS_RESOLUTION:
-        return field_fail(field, PROBLEM_WRONG_UNITS,
-                          "is in metres, but the map has no resolution. Write a cell, [x, y], or upload the map with "
-                          "a resolution.");
-    case STATUS_NEEDS_FLOOR:
-        return field_fail(field, PROBLEM_MISSING_KEY, "must name its floor, since the vehicle is not on floor 0.");
-    case STATUS_OTHER_FLOOR:
-        return field_fail(field, PROBLEM_BAD_VALUE, "has corners on different floors. Keep a shape to one floor.");
-    case STATUS_NO_STATION:
-        return field_fail(field, PROBLEM_UNKNOWN_STATION,
-                          "names \"%s\", which is no station of this map. Add it with PUT .../stations/%s.",
-                          station->text, station->text);
-    case STATUS_MANY_PLACES:
-        return field_fail(field, PROBLEM_BAD_VALUE, "must be one place, but station \"%s\" has several.",
-                          station->text);
-    default:
-        return problem_no_memory(field->problem);
-    }
+bool field_fixed_place(const Field *field, Place *place, Id *name) {
+    const Field last_node = field_member(field, "last_node");
+    return field_place(field, place, name) &&
+           (!place->has_last_node || field_fail(&last_node, PROBLEM_UNKNOWN_KEY, "is only for a vehicle's position."));
 }
 
 static void write_cell(Buffer *out, const Place *place) {
@@ -131,7 +92,7 @@ static void add_nanometres(Buffer *out, double number) {
     buffer_add_decimal(out, number, NANOMETRES);
 }
 
-static void write_pose(Buffer *out, const Place *place, void (*add)(Buffer *out, double number)) {
+static void write_pose(Buffer *out, const Place *place, const Id *last_node, void (*add)(Buffer *out, double number)) {
     buffer_add_text(out, "{\"x\":");
     add(out, place->x);
     buffer_add_text(out, ",\"y\":");
@@ -144,16 +105,28 @@ static void write_pose(Buffer *out, const Place *place, void (*add)(Buffer *out,
         buffer_add_text(out, ",\"floor\":");
         buffer_add_number(out, place->floor);
     }
+    if (place->has_last_node && last_node) {
+        buffer_add_text(out, ",\"last_node\":");
+        buffer_add_string(out, last_node->text);
+    }
     buffer_add_text(out, "}");
 }
 
-void place_write(Buffer *out, const Place *place, const Id *station) {
+void place_write(Buffer *out, const Place *place, const Id *name) {
     if (place->form == PLACE_CELL) {
         write_cell(out, place);
     } else if (place->form == PLACE_POSE) {
-        write_pose(out, place, buffer_add_real);
+        write_pose(out, place, name, buffer_add_real);
     } else {
-        buffer_add_format(out, "\"%s\"", station->text);
+        buffer_add_string(out, name->text);
+    }
+}
+
+void place_write_on(Buffer *out, const Frame *frame, const Place *place, const Id *name) {
+    if (place->form == PLACE_NODE) {
+        buffer_add_text(out, graph_words(frame->graph, frame->graph->nodes[place->node].name_json));
+    } else {
+        place_write(out, place, name);
     }
 }
 
@@ -161,6 +134,6 @@ void place_write_rounded(Buffer *out, const Place *place) {
     if (place->form == PLACE_CELL) {
         write_cell(out, place);
     } else {
-        write_pose(out, place, add_nanometres);
+        write_pose(out, place, NULL, add_nanometres);
     }
 }

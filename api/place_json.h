@@ -1,4 +1,4 @@
-/* Places as JSON: cells, poses and the names of stations. */
+/* Places as JSON: cells, poses and the names of stations and nodes. */
 #pragma once
 
 #include "api/field.h"
@@ -7,17 +7,25 @@
 /* In metres, either way from zero. */
 #define MOST_COORDINATE 1e9
 
-/* `station` gets the name, if the place is one. With NULL it may not be. */
-bool field_place(const Field *field, Place *place, Id *station);
+#define POSE_FORM "{\"x\": 1.5, \"y\": 2}"
+
+/* `name` gets the name that the place is, or a pose's last node. With NULL it may have neither. */
+bool field_place(const Field *field, Place *place, Id *name);
+
+/* The same for a place of the map, which has no last node. */
+bool field_fixed_place(const Field *field, Place *place, Id *name);
 
 /* One coordinate of a cell, in an array. */
 bool field_coordinate(const Field *field, double *value);
 
-/* Says why the map refused the place that stood in this field. Returns false. */
-bool field_fail_place(const Field *field, Status status, const Place *place, const Id *station, const Frame *frame);
+/* Says why the map refused the place that stood in this field, or the vehicle beside it. Returns false. */
+bool field_fail_place(const Field *field, Status status, const Place *place, const Id *name, const Frame *frame);
 
-/* As a client wrote it. `station` is read only if the place is one. */
-void place_write(Buffer *out, const Place *place, const Id *station);
+/* As a client wrote it. `name` is that of a station, a node or a pose's last node; NULL leaves out the last. */
+void place_write(Buffer *out, const Place *place, const Id *name);
+
+/* The same, but a node has its name from the frame. */
+void place_write_on(Buffer *out, const Frame *frame, const Place *place, const Id *name);
 
 /* For a pose that was worked out: to the nanometre. */
 void place_write_rounded(Buffer *out, const Place *place);

@@ -29,6 +29,10 @@
     X(OFF_MAP, 422, "off_map", "A place is off the map")                                                               \
     X(WRONG_UNITS, 422, "wrong_units", "A place is in units that the map does not take")                               \
     X(UNKNOWN_STATION, 422, "unknown_station", "A place names a station that the map lacks")                           \
+    X(UNKNOWN_NODE, 422, "unknown_node", "The graph has no such node")                                                 \
+    X(UNKNOWN_EDGE, 422, "unknown_edge", "The graph has no such edge")                                                 \
+    X(UNKNOWN_ACTION, 422, "unknown_action", "No node of the goal offers that action")                                 \
+    X(NEEDS_GRAPH, 422, "needs_graph", "Only a route graph has nodes and edges")                                       \
     X(TOO_MANY, 429, "too_many", "The daemon holds as many as it may")                                                 \
     X(NO_MEMORY, 503, "out_of_memory", "The daemon is short of memory")                                                \
     X(UNAVAILABLE, 503, "unavailable", "The daemon cannot serve this now")
@@ -45,7 +49,7 @@ typedef struct {
     uint32_t line; /* 0 if there is none */
     bool has_pointer;
     char pointer[160];
-    char detail[400];
+    char detail[600];
 } Problem;
 
 /* Returns false, so that a reader can `return problem_set(...)`. The detail may hold any bytes of the user's. */

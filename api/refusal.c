@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 typedef struct {
-    char text[128];
+    char text[sizeof(Id) + 32];
 } Phrase;
 
 static Phrase name_part(const Fault *fault) {
@@ -21,7 +21,10 @@ static Phrase name_part(const Fault *fault) {
 
 static Phrase name_frame(const Frame *frame) {
     const Storey *floor = frame->floors;
-    Phrase phrase;
+    Phrase phrase = {"a graph"};
+    if (frame->graph) {
+        return phrase;
+    }
     const size_t size = (size_t)snprintf(phrase.text, sizeof phrase.text,
                                          frame->floor_count > 1 ? "%d x %d on the first of %u floors" : "%d x %d%.0u",
                                          floor->width, floor->height, frame->floor_count > 1 ? frame->floor_count : 0);
@@ -44,6 +47,11 @@ static void explain_survey(Call *call) {
                     upload->resolution > 0 && map->resolution > 0
                         ? "If the metres are the same, add ?same_frame=true. Otherwise delete"
                         : "Delete");
+    } else if (effects->status == STATUS_WOULD_LOSE && map->graph) {
+        problem_set(&call->problem, PROBLEM_MAP_CONFLICT,
+                    "The new graph would lose %s, since it lacks a node, an edge, a level or a choice that this relies "
+                    "on. Move or delete that first.",
+                    name_part(&effects->fault).text);
     } else if (effects->status == STATUS_WOULD_LOSE) {
         problem_set(&call->problem, PROBLEM_MAP_CONFLICT,
                     "The new map would lose %s, which does not fit on it. Move or delete that first.",
@@ -78,7 +86,7 @@ void explain_effects(Call *call) {
                     name_part(&effects->fault).text);
     } else if (status == STATUS_TOO_MANY_ENTRIES) {
         problem_set(problem, PROBLEM_TOO_MANY,
-                    "A map may have %d each of zones, stations and sources. Delete those that are not in use.",
+                    "A map may have %d each of zones, stations, sources and areas. Delete those that are not in use.",
                     GRID_MAX_ENTRIES);
     } else if (command->kind == COMMAND_DELTA) {
         delta_explain(&command->delta, status, &effects->fault, effects->grid->frame, problem);

@@ -76,7 +76,8 @@ static bool put_run(const Field *field, const RunReader *reader, uint64_t first,
         const uint64_t tile = at / TILE_CELLS;
         const TileIndex index = {(int32_t)(tile % across), (int32_t)(tile / across) + (reader->area.y0 >> TILE_SHIFT)};
         const Cell cell = tile_cell(index, (int32_t)(at % TILE_CELLS));
-        if (!rect_contains(reader->area, cell) || !rect_contains(frame_floor_around(reader->frame, cell), cell)) {
+        if (!rect_contains(reader->area, cell) || !rect_contains(frame_floor_around(reader->frame, cell), cell) ||
+            (reader->frame->graph && cell_element(cell) >= graph_element_count(reader->frame->graph))) {
             return fail_damaged(field);
         }
         if (!reader->put(reader->context, cell, (uint16_t)run.value)) {

@@ -4,8 +4,7 @@
 #include "api/place_json.h"
 #include "planner/map/where.h"
 
-#define WHERE_KEYS "cell, cells, rect, polygon"
-#define GRAPH_WHERE_KEYS "node, lane, edge"
+#define WHERE_KEYS "cell, cells, rect, polygon, node, lane, edge"
 
 /* Free `where` whatever the result. */
 bool where_read(const Field *object, Where *where);
@@ -14,4 +13,4 @@ bool where_read(const Field *object, Where *where);
 bool where_explain(const Field *object, const Where *where, Status status, size_t place, const Frame *frame);
 
 /* One member, with no comma. */
-void where_write(Buffer *out, const Where *where);
+void where_write(Buffer *out, const Where *where, const Frame *frame);

@@ -24,7 +24,7 @@ static bool read_types(const Field *list, ZoneRules *rules) {
                             ZONE_MAX_TYPES));
     for (; read && rules->type_count < count; rules->type_count++) {
         const Field type = field_item(list, rules->type_count);
-        read = field_id(&type, &rules->types[rules->type_count]);
+        read = field_name(&type, &rules->types[rules->type_count]);
     }
     return read;
 }
@@ -47,14 +47,11 @@ static bool is_one_way(const ZoneRules *rules) {
     return !point_equal(rules->one_way, (Point){0, 0});
 }
 
-bool zone_read(const Field *object, int64_t now_ms, Zone *zone) {
-    static const Keys KEYS = {"zone, " WHERE_KEYS
-                              ", blocked, cost, max_speed, one_way, types, loaded, allow_exit, ttl_s",
-                              GRAPH_WHERE_KEYS ", gate, open_for"};
+static bool read_members(const Field *object, Keys keys, int64_t now_ms, Zone *zone) {
     const Field ttl = field_member(object, "ttl_s");
     const ZoneRules *rules = &zone->rules;
     int64_t life_ms = 0;
-    if (!field_object(object, KEYS) || !where_read(object, &zone->where) || !read_rules(object, &zone->rules) ||
+    if (!field_object(object, keys) || !where_read(object, &zone->where) || !read_rules(object, &zone->rules) ||
         !field_life(&ttl, &life_ms)) {
         return false;
     }
@@ -64,10 +61,29 @@ bool zone_read(const Field *object, int64_t now_ms, Zone *zone) {
            field_fail(object, PROBLEM_MISSING_KEY, "must have a rule: blocked, cost, max_speed or one_way.");
 }
 
-void zone_write(Buffer *out, const Zone *zone, int64_t now_ms) {
+bool zone_read(const Field *object, int64_t now_ms, Zone *zone) {
+    static const Keys KEYS = {
+        "zone, " WHERE_KEYS ", blocked, cost, max_speed, one_way, types, loaded, allow_exit, ttl_s", "gate, open_for"};
+    return read_members(object, KEYS, now_ms, zone);
+}
+
+bool area_read(const Field *object, int64_t now_ms, Zone *area) {
+    const Field source = field_member(object, "source");
+    ZoneRules *rules = &area->rules;
+    return read_members(object, (Keys){"area, cell, rect, polygon, blocked, cost, wall, source, ttl_s", ""}, now_ms,
+                        area) &&
+           read_flag(object, "wall", &rules->is_wall) &&
+           (!field_is_given(&source) || field_id(&source, &rules->source)) &&
+           field_expect(object,
+                        (rules->weight ? !rules->blocked && !rules->is_wall : rules->blocked) &&
+                            (area->where.shape != SHAPE_CELL || area->where.places->form == PLACE_POSE),
+                        "a shape with a block, a wall or a cost, as an export wrote it");
+}
+
+void zone_write(Buffer *out, const Zone *zone, const Frame *frame, int64_t now_ms) {
     const ZoneRules *rules = &zone->rules;
     buffer_add_text(out, ",");
-    where_write(out, &zone->where);
+    where_write(out, &zone->where, frame);
     buffer_add_text(out, rules->blocked ? ",\"blocked\":true" : ",\"blocked\":false");
     weight_write(out, rules->weight);
     if (rules->max_speed > 0) {
@@ -82,13 +98,18 @@ void zone_write(Buffer *out, const Zone *zone, int64_t now_ms) {
         buffer_add_text(out, "]");
     }
     for (size_t i = 0; i < rules->type_count; i++) {
-        buffer_add_format(out, ",%s\"%s\"", i ? "" : "\"types\":[", rules->types[i].text);
+        buffer_add_text(out, i ? "," : ",\"types\":[");
+        buffer_add_string(out, rules->types[i].text);
     }
     buffer_add(out, "]", rules->type_count > 0);
     if (rules->loaded != LOAD_UNSAID) {
         buffer_add_text(out, rules->loaded == LOAD_LOADED ? ",\"loaded\":true" : ",\"loaded\":false");
     }
     buffer_add_text(out, rules->allow_exit ? ",\"allow_exit\":true" : "");
+    buffer_add_text(out, rules->is_wall ? ",\"wall\":true" : "");
+    if (*rules->source.text) {
+        buffer_add_format(out, ",\"source\":\"%s\"", rules->source.text);
+    }
     if (zone->entry.expires_ms) {
         buffer_add_text(out, ",\"ttl_s\":");
         life_write(out, zone->entry.expires_ms - now_ms);

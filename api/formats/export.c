@@ -2,11 +2,11 @@
 
 #include "api/delta_json.h"
 #include "api/entry_json.h"
-#include "api/formats/grid_json.h"
+#include "api/formats/furnish.h"
+#include "api/formats/graph/graph_export.h"
 #include "api/runs.h"
 
-/* Beyond this many, blocks and costs are written as layers. */
-enum { MOST_CHANGES = 50000, DEAREST_LETTER = 9 };
+enum { DEAREST_LETTER = 9 };
 
 static bool letter_shows_cost(uint16_t layout) {
     const uint16_t weight = layout_weight(layout);
@@ -52,7 +52,8 @@ static size_t list_changes(Buffer *out, const Grid *grid) {
     size_t count = 0;
     for (GridLayer layer = GRID_BLOCKS; layer <= GRID_COSTS; layer++) {
         for (LayerRun run = {0};
-             count <= MOST_CHANGES && layer_next_run(grid->layers[layer], LAYER_FORMS[layer].bits, &run); count++) {
+             count <= EXPORT_MOST_CHANGES && layer_next_run(grid->layers[layer], LAYER_FORMS[layer].bits, &run);
+             count++) {
             if (out) {
                 buffer_add_text(out, count ? ",\n" : ",\"changes\":[\n");
                 change_write_area(out,
@@ -137,12 +138,17 @@ void export_write_placing(Buffer *out, double resolution, const Storey *floor) {
 }
 
 void export_write_frame(Buffer *out, const Frame *frame) {
-    write_floors(out, &(Export){.frame = frame});
+    if (frame->graph) {
+        graph_export_layout(out, frame->graph, NULL);
+    } else {
+        write_floors(out, &(Export){.frame = frame});
+    }
     buffer_add_text(out, "}");
 }
 
-void export_write(Buffer *out, const Grid *grid, int64_t now_ms) {
-    const bool too_many = list_changes(NULL, grid) > MOST_CHANGES;
+/* Leaves the object open. */
+static void write_cells(Buffer *out, const Grid *grid) {
+    const bool too_many = list_changes(NULL, grid) > EXPORT_MOST_CHANGES;
     const Export map = {grid->frame,
                         grid,
                         {[GRID_LAYOUT] = rows_hide_costs(grid),
@@ -150,10 +156,19 @@ void export_write(Buffer *out, const Grid *grid, int64_t now_ms) {
                          [GRID_COSTS] = too_many,
                          [GRID_KEEPOUT] = grid->layers[GRID_KEEPOUT]->tiles_in_use > 0,
                          [GRID_SPEEDS] = grid->layers[GRID_SPEEDS]->tiles_in_use > 0}};
-    buffer_reserve(out, export_size(grid));
     write_floors(out, &map);
     if (!too_many && list_changes(out, grid)) {
         buffer_add_text(out, "\n]");
+    }
+}
+
+void export_write(Buffer *out, const Grid *grid, int64_t now_ms) {
+    buffer_reserve(out, export_size(grid));
+    if (grid->frame->graph) {
+        graph_export_layout(out, grid->frame->graph, grid->layers[GRID_LAYOUT]);
+        graph_export_changes(out, grid);
+    } else {
+        write_cells(out, grid);
     }
     for (GridRoster roster = ROSTER_ZONES; roster < GRID_ROSTERS; roster++) {
         if (roster_count(grid->rosters[roster])) {
@@ -165,7 +180,8 @@ void export_write(Buffer *out, const Grid *grid, int64_t now_ms) {
 }
 
 size_t export_size(const Grid *grid) {
-    size_t size = ((size_t)grid->width + sizeof "\"\",\n") * (size_t)grid->height;
+    const Graph *graph = grid->frame->graph;
+    size_t size = graph ? graph->text_size : ((size_t)grid->width + sizeof "\"\",\n") * (size_t)grid->height;
     for (GridLayer layer = GRID_BLOCKS; layer < GRID_LAYERS; layer++) {
         size += grid->layers[layer]->tiles_in_use * TILE_CELLS;
     }

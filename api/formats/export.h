@@ -9,7 +9,7 @@ void export_write(Buffer *out, const Grid *grid, int64_t now_ms);
 /* About how many bytes that takes. */
 size_t export_size(const Grid *grid);
 
-/* An upload of empty floors with this frame. */
+/* An upload of empty floors with this frame, or of its graph without walls. */
 void export_write_frame(Buffer *out, const Frame *frame);
 
 /* The resolution and origin, each after a comma, if there is a resolution. */

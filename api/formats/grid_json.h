@@ -3,13 +3,5 @@
 
 #include "api/formats/layout.h"
 
-/* The members of a floor's `layers`, as runs. They hold what an export cannot put in rows and changes. */
-typedef struct {
-    const char *key;
-    uint16_t bits, least, most;
-} LayerForm;
-
-extern const LayerForm LAYER_FORMS[GRID_LAYERS];
-
 /* As upload_read. */
 bool grid_json_read(json_t *body, const Reader *reader, Survey *survey);

@@ -21,6 +21,9 @@ __attribute__((format(printf, 2, 3))) void reader_warn(const Reader *reader, con
 #define LEAST_RESOLUTION 1e-3
 #define MOST_RESOLUTION 1e3
 
+/* Bounds a speed, a length, a height or an angle. */
+#define MOST_MEASURE 1e12
+
 /* Fails if a map of this size is over the limits. */
 bool layout_admits(uint64_t width, uint64_t height, const Reader *reader);
 

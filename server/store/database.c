@@ -28,8 +28,9 @@ static const char SCHEMA[] =
     "INSERT INTO clock VALUES (0, 0);"
     "CREATE TABLE maps (id TEXT PRIMARY KEY, version INTEGER NOT NULL, grid INTEGER NOT NULL,"
     " checksum INTEGER NOT NULL) WITHOUT ROWID;"
+    /* With a rowid: SQLite would otherwise read all of a graph's row to compare its key. */
     "CREATE TABLE parts (grid INTEGER, kind TEXT, name TEXT, json TEXT NOT NULL, checksum INTEGER NOT NULL,"
-    " PRIMARY KEY (grid, kind, name)) WITHOUT ROWID;"
+    " PRIMARY KEY (grid, kind, name));"
     "CREATE TABLE tiles (grid INTEGER, layer INTEGER, y INTEGER, x INTEGER, cells BLOB NOT NULL,"
     " PRIMARY KEY (grid, layer, y, x)) WITHOUT ROWID;"
     "CREATE TABLE sessions (map TEXT, id TEXT, json TEXT NOT NULL, in_metres INTEGER NOT NULL,"

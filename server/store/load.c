@@ -2,6 +2,7 @@
 
 #include "api/entry_json.h"
 #include "api/formats/frame_json.h"
+#include "api/formats/graph/graph_json.h"
 #include "api/json_body.h"
 #include "api/trip_json.h"
 
@@ -48,7 +49,10 @@ static bool take_frame(Loader *loader, const Field *root, sqlite3_stmt *row) {
     (void)row;
     static const Limits WIDEST = {.max_map_cells = GRID_MAX_CELLS};
     Budget *budget = loader->database->budget;
-    Frame *frame = frame_json_read(root, &(Reader){.limits = &WIDEST, .budget = budget, .problem = root->problem});
+    Buffer warnings = {0};
+    const Reader reader = {.limits = &WIDEST, .budget = budget, .problem = root->problem, .warnings = &warnings};
+    Frame *frame = (graph_json_recognises(root->value) ? graph_json_read_frame : frame_json_read)(root, &reader);
+    buffer_free(&warnings);
     if (!frame) {
         return false;
     }
@@ -68,7 +72,7 @@ static bool take_entry(Loader *loader, const Field *root, sqlite3_stmt *row) {
 }
 
 static bool load_entry(void *loader, sqlite3_stmt *row) {
-    return take_json(loader, row, false, "a zone, station or source", take_entry);
+    return take_json(loader, row, false, "a zone, station, source or area", take_entry);
 }
 
 static bool load_tile(void *context, sqlite3_stmt *row) {

@@ -28,7 +28,7 @@ uint32_t text_checksum(const char *name, Text json, bool flag);
 /* Writes the tiles in which `grid` differs from stored->grid, from `*cursor` on, and stops after about `most`. */
 bool rows_put_tiles(Database *database, StoredGrid *stored, const Grid *grid, TileIndex *cursor, size_t most);
 
-/* Writes the frame, zones, stations and sources that differ from those `before`, which may be NULL. */
+/* Writes the frame, zones, stations, sources and areas that differ from those `before`, which may be NULL. */
 bool rows_put_parts(Database *database, int64_t id, const Grid *before, const Grid *grid);
 
 bool rows_put_map(Database *database, const Id *map, uint64_t version, const StoredGrid *stored);

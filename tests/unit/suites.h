@@ -15,6 +15,7 @@ void add_allocation_tests(TCase *tests);
 void add_scenario_tests(TCase *tests);
 void add_ros_tests(TCase *tests);
 void add_picture_tests(TCase *tests);
+void add_layout_tests(TCase *tests);
 
 /* `quick` seeds, or many more with FLEETPATH_TEST_LONG. */
 int seed_count(int quick);

@@ -1,13 +1,10 @@
 #include "api/formats/layouts/draft.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 /* Roughly what jansson allocates for a value and its place in a container. */
-enum { CONTAINER_BYTES = 280, SCALAR_BYTES = 120, BUDGET_STEP_BYTES = 16384, WARNINGS_OF_A_KIND = 3 };
+enum { CONTAINER_BYTES = 280, SCALAR_BYTES = 120, BUDGET_STEP_BYTES = 16384 };
 
 Draft draft_begin(const Reader *reader) {
-    Draft draft = {.reader = reader, .graph = json_object(), .scratch = json_array()};
+    Draft draft = {.reader = reader, .graph = json_object(), .scratch = json_array(), .tally.reader = reader};
     draft.failed = !draft.scratch;
     draft.nodes = draft_put(&draft, draft.graph, "nodes", json_array());
     draft.edges = draft_put(&draft, draft.graph, "edges", json_array());
@@ -24,12 +21,7 @@ json_t *draft_end(Draft *draft, bool whole) {
         json_decref(draft->graph);
         return NULL;
     }
-    for (size_t i = 0; i < DRAFT_WARNING_KINDS; i++) {
-        const WarningTally *tally = &draft->tallies[i];
-        if (tally->count > WARNINGS_OF_A_KIND) {
-            reader_warn(draft->reader, "There are %zu more %s.", tally->count - WARNINGS_OF_A_KIND, tally->kind);
-        }
-    }
+    tally_end(&draft->tally);
     return draft->graph;
 }
 
@@ -110,20 +102,4 @@ json_t *draft_station(Draft *draft, json_t *name) {
 
 void draft_forbid(Draft *draft, json_t *element) {
     draft_put(draft, element, "types", json_array());
-}
-
-void draft_warn(Draft *draft, const char *kind, const char *format, ...) {
-    WarningTally *tally = draft->tallies;
-    while (tally < &draft->tallies[DRAFT_WARNING_KINDS - 1] && tally->kind && strcmp(tally->kind, kind) != 0) {
-        tally++;
-    }
-    tally->kind = kind;
-    if (!draft->failed && tally->count++ < WARNINGS_OF_A_KIND) {
-        char text[sizeof draft->reader->problem->detail];
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(text, sizeof text, format, arguments);
-        va_end(arguments);
-        reader_warn(draft->reader, "%s", text);
-    }
 }

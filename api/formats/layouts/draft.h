@@ -2,14 +2,7 @@
  * cannot be finished, so translators check only where they would read back what they wrote. */
 #pragma once
 
-#include "api/formats/layout.h"
-
-enum { DRAFT_WARNING_KINDS = 16 };
-
-typedef struct {
-    const char *kind;
-    size_t count;
-} WarningTally;
+#include "api/formats/tally.h"
 
 typedef struct {
     const Reader *reader;
@@ -17,7 +10,7 @@ typedef struct {
     json_t *scratch; /* an array of what lives only as long as the draft */
     size_t used_bytes, taken_bytes;
     bool failed;
-    WarningTally tallies[DRAFT_WARNING_KINDS];
+    Tally tally;
 } Draft;
 
 Draft draft_begin(const Reader *reader);
@@ -47,5 +40,5 @@ json_t *draft_station(Draft *draft, json_t *name);
 /* Closes a node or edge to every vehicle. Unlike a wall, no delta opens it. */
 void draft_forbid(Draft *draft, json_t *element);
 
-/* Only the first few of a `kind` are written, and the rest counted. A kind is a plural, like "closed lanes". */
-__attribute__((format(printf, 3, 4))) void draft_warn(Draft *draft, const char *kind, const char *format, ...);
+/* As tally_warn. A draft that has failed may lack the names for it. */
+#define draft_warn(draft, ...) ((draft)->failed ? (void)0 : tally_warn(&(draft)->tally, __VA_ARGS__))

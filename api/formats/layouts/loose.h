@@ -4,9 +4,6 @@
 #include "api/field.h"
 #include "api/formats/layouts/draft.h"
 
-/* Bounds a speed, a length, a height or an angle. */
-#define MOST_MEASURE 1e12
-
 /* Neither absent, null nor an empty string. */
 bool loose_is_given(const Field *field);
 

@@ -1,0 +1,21 @@
+/* The values that both nodes and edges have. Each of these also writes its value to the element's JSON. */
+#pragma once
+
+#include "api/formats/graph/assembly.h"
+
+/* Writes a value that has been checked. Returns true. */
+bool member_copy(Assembly *assembly, const Field *field);
+
+bool member_name(Assembly *assembly, const Field *field, Id *name);
+bool member_number(Assembly *assembly, const Field *field, double least, double most, double *number);
+bool member_boolean(Assembly *assembly, const Field *field, bool *value);
+bool member_mask(Assembly *assembly, const Field *list, Names *names, uint64_t *mask);
+bool member_actions(Assembly *assembly, const Field *list, Span *rules);
+
+/* For what the planner only passes on: a name, and a list of them. */
+bool member_label(Assembly *assembly, const Field *field, void *element);
+bool member_labels(Assembly *assembly, const Field *list, void *element);
+
+/* These write nothing. `words` is split by ", ", and an angle is brought between -pi and pi. */
+bool field_word(const Field *field, const char *words, uint32_t *index);
+bool field_angle(const Field *field, double *radians);
