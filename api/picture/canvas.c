@@ -118,7 +118,8 @@ static void stamp(const Canvas *canvas, Point at, Mark mark, double radius, Ink 
 /* The sizes let a vehicle show on a goal, and both on a station. */
 void canvas_mark(const Canvas *canvas, Point at, Mark mark, Ink ink) {
     static const double SIZES[] = {[MARK_DISC] = 0.8, [MARK_SQUARE] = 1.3, [MARK_DIAMOND] = 1.4, [MARK_TRIANGLE] = 1.6};
-    if (rect_contains(canvas->part, cell_at(at))) {
+    const bool is_near = fabs(at.x) < INT32_MAX / 2.0 && fabs(at.y) < INT32_MAX / 2.0;
+    if (is_near && rect_contains(canvas->part, cell_at(at))) {
         stamp(canvas, at, mark, SIZES[mark] * fmax(LEAST_MARK, MARK * canvas->scale), ink);
     }
 }
@@ -149,7 +150,7 @@ static Shares clip(Shares shares, double from, double to, int32_t least, int32_t
     return (Shares){fmax(shares.first, fmin(enters, leaves)), fmin(shares.last, fmax(enters, leaves))};
 }
 
-void canvas_line(const Canvas *canvas, Point from, Point to, Ink ink) {
+void canvas_stroke(const Canvas *canvas, Point from, Point to, double pen, Ink ink) {
     const Rect part = canvas->part;
     const Shares shown = clip(clip((Shares){0, 1}, from.x, to.x, part.x0, part.x1), from.y, to.y, part.y0, part.y1);
     if (shown.first > shown.last) {
@@ -159,7 +160,10 @@ void canvas_line(const Canvas *canvas, Point from, Point to, Ink ink) {
     const double steps = fmax(1, ceil(canvas->is_text ? cells : cells * canvas->scale));
     const int64_t last = (int64_t)ceil(shown.last * steps);
     for (int64_t step = (int64_t)(shown.first * steps); step <= last; step++) {
-        stamp(canvas, point_between(from, to, (double)step / steps), MARK_DISC, fmax(LEAST_PEN, PEN * canvas->scale),
-              ink);
+        stamp(canvas, point_between(from, to, (double)step / steps), MARK_DISC, pen, ink);
     }
+}
+
+void canvas_line(const Canvas *canvas, Point from, Point to, Ink ink) {
+    canvas_stroke(canvas, from, to, fmax(LEAST_PEN, PEN * canvas->scale), ink);
 }

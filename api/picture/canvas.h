@@ -30,6 +30,9 @@ void canvas_line(const Canvas *canvas, Point from, Point to, Ink ink);
 void canvas_mark(const Canvas *canvas, Point at, Mark mark, Ink ink);
 void canvas_ring(const Canvas *canvas, Point centre, double radius, Ink ink);
 
+/* A line that reaches `pen` pixels to each side. */
+void canvas_stroke(const Canvas *canvas, Point from, Point to, double pen, Ink ink);
+
 /* As it is shown: row 0 is the top. */
 static inline const uint8_t *canvas_row(const Canvas *canvas, int32_t row) {
     return canvas->inks + (size_t)(canvas->rows_go_up ? canvas->height - 1 - row : row) * (size_t)canvas->width;

@@ -17,6 +17,10 @@ typedef enum {
     INK_KEEPOUT,
     INK_CLOSED,
     INK_CLOSED_STRIPE,
+    INK_LANE,                 /* of a graph, along x; each next ink is turned by an eighth */
+    INK_ARROW = INK_LANE + 4, /* towards +x; each next ink is turned by a quarter */
+    INK_NODE = INK_ARROW + 4,
+    INK_CLOSED_LANE,
     INK_WALL,
     INK_BLOCK,
     INK_ROUTE,

@@ -2,13 +2,12 @@
 
 #include "planner/fleet/trace.h"
 #include "planner/map/station.h"
-#include "planner/map/zone.h"
 
 static const Pattern DOTS = {{[3] = 0x1818, [4] = 0x1818, [11] = 0x1818, [12] = 0x1818}};
 static const Pattern STRIPES = {{0x0303, 0x0606, 0x0c0c, 0x1818, 0x3030, 0x6060, 0xc0c0, 0x8181, 0x0303, 0x0606, 0x0c0c,
                                  0x1818, 0x3030, 0x6060, 0xc0c0, 0x8181}};
 
-static Ink ink_of_weight(int32_t weight) {
+Ink ink_of_weight(int32_t weight) {
     return weight <= WEIGHT_PLAIN ? INK_FLOOR : (Ink)min_i32(INK_COST + weight / WEIGHT_PLAIN - 1, INK_DEAREST);
 }
 
@@ -91,7 +90,7 @@ static void paint_rule(const Canvas *canvas, const Zone *zone, Ink ground, const
     }
 }
 
-static void paint_zone(const Canvas *canvas, const Zone *zone, const Frame *frame) {
+void paint_zone(const Canvas *canvas, const Zone *zone, Point one_way) {
     const ZoneRules *rules = &zone->rules;
     if (rules->blocked) {
         paint_rule(canvas, zone, INK_CLOSED, &STRIPES, INK_CLOSED_STRIPE);
@@ -103,10 +102,7 @@ static void paint_zone(const Canvas *canvas, const Zone *zone, const Frame *fram
         paint_rule(canvas, zone, INK_SLOW, &DOTS, INK_SLOW_DOT);
     }
     if (zone->against && rect_overlaps(zone->bounds, canvas->part)) {
-        const Place *first = zone->where.places;
-        const Pattern arrows =
-            arrows_along(first->form == PLACE_POSE ? frame_direction(frame, first->floor, rules->one_way, PLACE_CELL)
-                                                   : rules->one_way);
+        const Pattern arrows = arrows_along(one_way);
         paint_rule(canvas, zone, INK_ONE_WAY, &arrows, INK_ONE_WAY_ARROW);
     }
 }
@@ -120,7 +116,11 @@ void paint_map(const Canvas *canvas, const Grid *grid) {
         }
     }
     for (size_t i = 0; i < roster_count(grid->rosters[ROSTER_ZONES]); i++) {
-        paint_zone(canvas, grid_zone_at(grid, i), grid->frame);
+        const Zone *zone = grid_zone_at(grid, i);
+        const Place *corner = zone->where.places;
+        const Point way = zone->rules.one_way;
+        paint_zone(canvas, zone,
+                   corner->form == PLACE_POSE ? frame_direction(grid->frame, corner->floor, way, PLACE_CELL) : way);
     }
     for (size_t i = 0; i < roster_count(grid->rosters[ROSTER_STATIONS]); i++) {
         const Station *station = (const Station *)grid->rosters[ROSTER_STATIONS]->entries[i];

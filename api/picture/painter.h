@@ -3,6 +3,12 @@
 
 #include "api/picture/canvas.h"
 #include "planner/fleet/route.h"
+#include "planner/map/zone.h"
+
+Ink ink_of_weight(int32_t weight);
+
+/* Its areas, with its direction in cells. */
+void paint_zone(const Canvas *canvas, const Zone *zone, Point one_way);
 
 /* Cells, masks, zones, stations and lifts. */
 void paint_map(const Canvas *canvas, const Grid *grid);

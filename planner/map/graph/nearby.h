@@ -13,6 +13,11 @@ bool nearby_build(Graph *graph);
 
 Box element_box(const Graph *graph, uint32_t element);
 
+/* Of all its elements. */
+static inline Box graph_box(const Graph *graph) {
+    return graph->boxes[1];
+}
+
 /* Start with its box, and zeros. */
 typedef struct {
     Box box;
@@ -44,7 +49,8 @@ static inline Box box_grow(Box box, double reach) {
 }
 
 static inline Box box_union(Box a, Box b) {
-    return (Box){a.x0 < b.x0 ? a.x0 : b.x0, a.y0 < b.y0 ? a.y0 : b.y0, a.x1 > b.x1 ? a.x1 : b.x1, a.y1 > b.y1 ? a.y1 : b.y1};
+    return (Box){a.x0 < b.x0 ? a.x0 : b.x0, a.y0 < b.y0 ? a.y0 : b.y0, a.x1 > b.x1 ? a.x1 : b.x1,
+                 a.y1 > b.y1 ? a.y1 : b.y1};
 }
 
 static inline bool boxes_meet(Box a, Box b) {
