@@ -57,6 +57,7 @@ static bool read_batched(Call *call, const Field *reports, size_t index, size_t 
         call->command.report_count++;
         return true;
     }
+    errand_release(report->errand);
     RefusedReport *refused = array_grow(call->refused, call->refused_count, refused_capacity, sizeof *refused);
     if (!refused) {
         return problem_no_memory(&call->problem);

@@ -145,10 +145,10 @@ typedef struct {
     Sites *sites;
     Command command;
     Effects effects;
-} Errand;
+} Chore;
 
 static void end_errand(Effects *effects) {
-    Errand *errand = CONTAINER_OF(effects, Errand, effects);
+    Chore *errand = CONTAINER_OF(effects, Chore, effects);
     errand->sites->restoring -= errand->command.kind == COMMAND_REPORT;
     effects_free(effects);
     command_free(&errand->command);
@@ -157,7 +157,7 @@ static void end_errand(Effects *effects) {
 
 /* Takes over the command, unless there is no memory. */
 static bool run_errand(const Tenant *tenant, const Command *command) {
-    Errand *errand = malloc(sizeof *errand);
+    Chore *errand = malloc(sizeof *errand);
     if (errand) {
         errand->sites = tenant->sites;
         errand->command = *command;

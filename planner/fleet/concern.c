@@ -1,5 +1,6 @@
 #include "planner/fleet/concern.h"
 
+#include "planner/fleet/lane_concern.h"
 #include "planner/fleet/line.h"
 
 static Outline outline_of(const Areas *list) {
@@ -14,8 +15,13 @@ static Outline outline_of(const Areas *list) {
     return outline;
 }
 
-UpdateOutline update_outline(const GridUpdate *update) {
-    return (UpdateOutline){outline_of(&update->rises), outline_of(&update->falls)};
+void update_outline(const GridUpdate *update, UpdateOutline *outline) {
+    outline->update = update;
+    outline->rises = outline_of(&update->rises);
+    outline->falls = outline_of(&update->falls);
+    if (update->grid->frame->graph) {
+        lane_outline(update, outline);
+    }
 }
 
 /* A diagonal step touches all four cells of its square. */
@@ -88,6 +94,9 @@ Concern way_concern(const Way *way, const UpdateOutline *change, bool reopens) {
     const size_t new_falls = reopens ? 0 : change->falls.count;
     if (way->status == WAY_PARKED) {
         return CONCERN_NONE;
+    }
+    if (change->update->grid->frame->graph) {
+        return way->frame == change->update->grid->frame ? lane_concern(way, change, reopens) : CONCERN_ALL;
     }
     if (way->status == WAY_UNPLANNED || (way->status == WAY_UNREACHABLE && new_falls) ||
         meets_an_end(way, &change->rises) || meets_an_end(way, &change->falls)) {

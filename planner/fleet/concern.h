@@ -11,7 +11,7 @@ typedef enum {
     CONCERN_ALL = 3,
 } Concern;
 
-enum { OUTLINE_AREAS = 16 };
+enum { OUTLINE_AREAS = 16, OUTLINE_WORDS = 1024 };
 
 /* A few areas that cover many, so that the test of each route stays short however wide the change. */
 typedef struct {
@@ -20,10 +20,12 @@ typedef struct {
 } Outline;
 
 typedef struct {
+    const GridUpdate *update;
     Outline rises, falls;
+    uint64_t risen[OUTLINE_WORDS]; /* on a graph, a bit for each element, which several may share */
 } UpdateOutline;
 
-UpdateOutline update_outline(const GridUpdate *update);
+void update_outline(const GridUpdate *update, UpdateOutline *outline);
 
 /* The way must be a cheapest one on the map before the change, or within its switch margin of that. `reopens`
  * says that all the falls were open at some time since the way was last planned, so that they hold no better one. */

@@ -84,14 +84,11 @@ static bool seeks_station(const Trip *trip) {
 }
 
 static Status check_survey(const Fleet *fleet, Trip trip, const Frame *frame) {
-    trip_pin(&trip, fleet->map->grid->frame);
-    const bool fits = frame_check(frame, &trip.position, true) == STATUS_OK &&
-                      (!trip.has_goal || seeks_station(&trip) || frame_check(frame, &trip.goal, true) == STATUS_OK) &&
-                      vehicle_check(&trip.vehicle, frame) != STATUS_TOO_WIDE;
+    const bool fits = trip_carry(&trip, fleet->map->grid->frame, frame) && vehicle_check(&trip.vehicle, frame) != STATUS_TOO_WIDE;
     return fits ? STATUS_OK : STATUS_WOULD_LOSE;
 }
 
-Status fleet_check(const Fleet *fleet, const Grid *grid, bool same_frame, Fault *fault) {
+Status fleet_check(const Fleet *fleet, const Grid *grid, bool carries, Fault *fault) {
     const Grid *old = fleet->map->grid;
     const bool moves = grid->frame != old->frame && !frames_align(grid->frame, old->frame);
     const bool loses_station =
@@ -100,7 +97,7 @@ Status fleet_check(const Fleet *fleet, const Grid *grid, bool same_frame, Fault 
         const Trip *trip = &session->trip;
         Status status = STATUS_OK;
         if (session->open && moves) {
-            status = same_frame ? check_survey(fleet, *trip, grid->frame) : STATUS_OTHER_FRAME;
+            status = carries ? check_survey(fleet, *trip, grid->frame) : STATUS_OTHER_FRAME;
         } else if (session->open && seeks_station(trip) && grid_station(old, &trip->station) &&
                    !grid_station(grid, &trip->station)) {
             status = STATUS_STATION_IN_USE;
@@ -115,7 +112,7 @@ Status fleet_check(const Fleet *fleet, const Grid *grid, bool same_frame, Fault 
 
 typedef struct {
     const Grid *before, *after;
-    UpdateOutline outline;
+    const UpdateOutline *outline;
     uint64_t last_open; /* the version, as block_history_last_open gives it */
 } Difference;
 
@@ -130,22 +127,22 @@ static Concern concern_of(const Session *session, const Difference *difference) 
     }
     /* A session with work in hand has no route to test yet. */
     if (session->due) {
-        return difference->outline.rises.count || difference->outline.falls.count ? CONCERN_ALL : CONCERN_NONE;
+        return difference->outline->rises.count || difference->outline->falls.count ? CONCERN_ALL : CONCERN_NONE;
     }
-    return way_concern(&session->route.way, &difference->outline,
+    return way_concern(&session->route.way, difference->outline,
                        difference->last_open && difference->last_open >= session->planned_at_version);
 }
 
 /* Whether a client that hears only its own replies must be given the route, changed or not. */
 static bool is_owed(const Session *session, const Difference *difference) {
     return session->unannounced ||
-           (session->superseded && way_concern(session->superseded, &difference->outline, false) & CONCERN_OWN_COST);
+           (session->superseded && way_concern(session->superseded, difference->outline, false) & CONCERN_OWN_COST);
 }
 
 /* Before the map changes, so that the store has both in one commit. */
-static void pin_trips(Fleet *fleet) {
+static void carry_trips(Fleet *fleet, const Frame *frame) {
     for (Session *session = fleet->sessions; session; session = session->hh.next) {
-        if (session->open && trip_pin(&session->trip, fleet->map->grid->frame) && fleet->listener.trip_changed) {
+        if (session->open && trip_carry(&session->trip, fleet->map->grid->frame, frame) && fleet->listener.trip_changed) {
             fleet->listener.trip_changed(fleet->listener.context, &session->route.session, &session->trip, false);
         }
     }
@@ -160,7 +157,9 @@ static void prefetch_way(const Session *session) {
 }
 
 bool fleet_mark(Fleet *fleet, const GridUpdate *update, Batch *batch) {
-    const Difference difference = {fleet->map->grid, update->grid, update_outline(update),
+    UpdateOutline outline;
+    update_outline(update, &outline);
+    const Difference difference = {fleet->map->grid, update->grid, &outline,
                                    block_history_last_open(&fleet->map->history, fleet->map->grid, update)};
     Session *marked = NULL;
     Session **end = &marked;
@@ -185,7 +184,7 @@ bool fleet_mark(Fleet *fleet, const GridUpdate *update, Batch *batch) {
     }
     if (whole && difference.before->frame != difference.after->frame &&
         !frames_align(difference.before->frame, difference.after->frame)) {
-        pin_trips(fleet);
+        carry_trips(fleet, difference.after->frame);
     }
     return whole;
 }
@@ -207,7 +206,7 @@ bool fleet_bodies(const Fleet *fleet, const Id *source, Body **bodies, size_t *c
         const Trip *trip = &session->trip;
         if (session->open) {
             (*bodies)[(*count)++] = (Body){trip_point(trip, frame, &trip->position),
-                                           trip->vehicle.numbers[VEHICLE_RADIUS] / frame_cell_size(frame)};
+                                           trip->vehicle.numbers[VEHICLE_RADIUS] / frame_cell_size(frame), trip->position.floor};
         }
     }
     return *bodies != NULL;

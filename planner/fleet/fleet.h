@@ -54,8 +54,8 @@ void batch_free(Batch *batch);
 bool fleet_report(Fleet *fleet, const Report *reports, size_t count, Batch *batch);
 bool fleet_read_all(Fleet *fleet, Batch *batch);
 
-/* Whether the sessions can go on in an update's grid. With `same_frame`, its cells may be others. */
-Status fleet_check(const Fleet *fleet, const Grid *grid, bool same_frame, Fault *fault);
+/* Whether the sessions can go on in an update's grid. If it `carries` them, its cells may be others. */
+Status fleet_check(const Fleet *fleet, const Grid *grid, bool carries, Fault *fault);
 
 /* Picks the sessions that an update concerns, and moves the fleet on to its grid. Once that is on the map, and before
  * anything else, call fleet_wake. */

@@ -54,6 +54,14 @@ Terrain *kind_terrain(const Kind *kind) {
     return kind->terrain;
 }
 
+double kinds_widest_radius(const Kinds *kinds) {
+    double widest = 0;
+    for (const Kind *kind = kinds->list; kind; kind = kind->next) {
+        widest = fmax(widest, kind->terrain->profile.radius);
+    }
+    return widest;
+}
+
 bool kinds_prepare(Kinds *kinds, const GridUpdate *update) {
     bool whole = true;
     for (Kind *kind = kinds->list; whole && kind; kind = kind->next) {

@@ -26,6 +26,8 @@ void kind_release(Kind *kind);
 /* Of the map as it is now. */
 Terrain *kind_terrain(const Kind *kind);
 
+double kinds_widest_radius(const Kinds *kinds);
+
 /* Makes each kind's next terrain. False without memory. Whatever the result, follow it with kinds_conclude. */
 bool kinds_prepare(Kinds *kinds, const GridUpdate *update);
 void kinds_conclude(Kinds *kinds, bool takes_effect);

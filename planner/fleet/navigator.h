@@ -7,6 +7,7 @@
 #include "planner/fleet/route.h"
 #include "planner/map/change_log.h"
 #include "planner/search/race.h"
+#include "planner/search/terminals.h"
 
 /* Follows searches node by node. Called on whichever thread runs them. */
 typedef void SearchTracer(const char *session, const SearchStep *step);
@@ -31,14 +32,16 @@ typedef enum {
     NAVIGATOR_DONE,
 } NavigatorPhase;
 
+typedef struct Course Course;
+
 /* Zero is a navigator that has not searched. */
 typedef struct {
     Race race;
     uint64_t log_position; /* its searches know of every fall before this */
     Ends ends;
     uint64_t goals_version; /* of the map that the goals were found on, or 0 */
-    Terminal *roots;        /* those of the race: for each gate of a goal, each of its headings */
-    size_t root_count, root_capacity;
+    TerminalList starts, roots; /* those of the race */
+    const Course *course;
     Replan replan;
     Way way;     /* the best so far, and then the answer */
     Way divided; /* the old way, if a change may have moved the ends of its middle; it owns only its path */
@@ -48,9 +51,10 @@ typedef struct {
     bool deferred; /* it has paused once before its finish, which cannot pause */
     Rect *falls;   /* those from log_position to replan.log_end */
     size_t falls_told;
-    GridSpace space;
+    const Space *space; /* one of the next two */
+    GridSpace floor;
+    GraphSpace lanes;
     RaceQuestion question;
-    Terminal starts[LEAD_MOST_EXITS * HEADING_COUNT];
 } Navigator;
 
 /* Sets up a replan of `replan->route`, which stays as it is meanwhile. False if the searches cannot catch up, and must

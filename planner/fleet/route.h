@@ -17,9 +17,11 @@ typedef struct {
 
 static inline Route route_copy(const Route *route) {
     way_copy(&route->way);
+    errand_retain(route->trip.errand);
     return *route;
 }
 
 static inline void route_free(Route *route) {
     way_free(&route->way);
+    trip_free(&route->trip);
 }

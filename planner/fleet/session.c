@@ -3,6 +3,7 @@
  * The report then takes effect like any other, and its plan catches up with what happened to the map in between. */
 #include "planner/fleet/session.h"
 
+#include "planner/fleet/lane_way.h"
 #include "planner/fleet/line.h"
 #include "planner/fleet/trace.h"
 
@@ -57,7 +58,7 @@ Status session_copy(Fleet *fleet, const Session *model) {
     }
     if (status == STATUS_OK) {
         twin->open = true;
-        twin->trip = model->trip;
+        trip_assign(&twin->trip, &model->trip);
         twin->route = route_copy(&model->route);
         twin->smooths = model->smooths || model->fleet->smooths;
         twin->unannounced = model->unannounced;
@@ -92,6 +93,7 @@ void session_remove(Session *session) {
     forget_superseded(session);
     kind_release(session->kind);
     route_free(&session->route);
+    trip_free(&session->trip);
     free(session);
 }
 
@@ -182,7 +184,8 @@ static bool differs(const Task *task, const Route *old) {
     const double *numbers = route->trip.vehicle.numbers;
     const double *old_numbers = old->trip.vehicle.numbers;
     return way->status != old->way.status || way->frame != old->way.frame ||
-           (way->path &&
+           (way->trail && !id_equal(&route->trip.vehicle.type, &old->trip.vehicle.type)) ||
+           (way_is_found(way) &&
             (way_differs(task, &old->way) || numbers[VEHICLE_TURN_COST] != old_numbers[VEHICLE_TURN_COST] ||
              numbers[VEHICLE_SPEED] != old_numbers[VEHICLE_SPEED])) ||
            !trip_same_goal(&route->trip, &old->trip) || !place_equal(&way->goal_place, &old->way.goal_place);
@@ -195,7 +198,7 @@ static void note_audience(Session *session, const Task *task, bool changed) {
         if (task->report || task->answer.news) {
             forget_superseded(session);
         }
-    } else if (changed && !session->superseded && session->route.way.path) {
+    } else if (changed && !session->superseded && way_is_found(&session->route.way)) {
         supersede(session, &session->route.way);
     }
 }
@@ -240,7 +243,8 @@ static void carry_way_over(Session *session, Task *task) {
         pilot_drop(&session->pilot);
     }
     old->way.moves = (uint8_t)vehicle_moves(vehicle);
-    if (same_goal && way_advance(&old->way, &route->trip, task->terrain)) {
+    const bool on_graph = terrain_frame(task->terrain)->graph != NULL;
+    if (same_goal && (on_graph ? lane_way_advance : way_advance)(&old->way, &route->trip, task->terrain)) {
         route->way = way_copy(&old->way);
     } else {
         route->way = way_begin(&route->trip, task->terrain);
@@ -252,7 +256,8 @@ static void carry_way_over(Session *session, Task *task) {
     }
     old->way.status = status;
     /* With a cost for turning, the best way on depends on where the vehicle faces. */
-    const bool rivals = route->way.path && (route->way.contested || vehicle->numbers[VEHICLE_TURN_COST] > 0);
+    const bool rivals = route->way.path ? route->way.contested || vehicle->numbers[VEHICLE_TURN_COST] > 0
+                                        : on_graph && route->way.contested;
     task->concern = !alike ? CONCERN_ALL : rivals ? CONCERN_RIVAL : CONCERN_NONE;
 }
 
@@ -267,6 +272,10 @@ static void plan(Session *session, Task *task) {
     } else {
         pilot_drop(&session->pilot);
         route->way = way_begin(&route->trip, task->terrain);
+    }
+    const bool is_afresh = task->planned_ahead || (task->report && !trip_same_goal(&route->trip, &session->route.trip));
+    if (is_afresh && lane_way_inherit(&route->way, &session->route.way, &route->trip, task->terrain)) {
+        task->concern = CONCERN_ALL;
     }
     const bool plans = route->trip.has_goal && (task->concern != CONCERN_NONE || route->way.status == WAY_UNPLANNED);
     if (plans || task->planned_ahead) {
@@ -335,7 +344,7 @@ static void make_due(Session *session, Task *task) {
     kind_release(task->kind);
     task->kind = kind_retain(session->kind);
     pin_map(task);
-    task->answer.route.trip = session->trip;
+    trip_assign(&task->answer.route.trip, &session->trip);
     DL_APPEND(session->due, task);
 }
 
@@ -351,7 +360,7 @@ static void take_effect(Session *session) {
         task->answer.created = !session->open;
         fleet->open_count += (size_t)(trip != NULL) - (size_t)session->open;
         session->open = trip != NULL;
-        session->trip = task->answer.route.trip;
+        trip_assign(&session->trip, &task->answer.route.trip);
         kind_release(session->kind);
         session->kind = kind_retain(task->kind);
         if (task->report->kind == REPORT_RESTORE) {
@@ -396,7 +405,8 @@ static Status check_report(const Session *session, Task *task) {
     if (!session->open && !report_opens(report)) {
         return STATUS_NO_SESSION;
     }
-    *trip = session->open ? session->trip : (Trip){0};
+    static const Trip NO_TRIP;
+    trip_assign(trip, session->open ? &session->trip : &NO_TRIP);
     const Status status =
         trip_apply(trip, report, fleet->map->grid, task->batch->wishes->cells_meant, &task->answer.at_goal);
     if (status != STATUS_OK) {

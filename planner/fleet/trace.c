@@ -1,5 +1,7 @@
 #include "planner/fleet/trace.h"
 
+#include "planner/fleet/lane_way.h"
+
 /* A vertex is held back until the next shows that it is a corner. */
 typedef struct {
     VertexSink *sink;
@@ -45,7 +47,34 @@ static void add_path(Tracer *tracer, const Way *way) {
     }
 }
 
+static bool changes_level(const Graph *graph, const GraphEdge *edge) {
+    return graph->nodes[edge->from].place.floor != graph->nodes[edge->to].place.floor;
+}
+
+static void trace_trail(const Way *way, VertexSink *sink, void *context) {
+    const Graph *graph = way->frame->graph;
+    Vertex vertex = {.point = way->start};
+    sink(context, &vertex);
+    for (uint32_t leg = way->next; leg < way->trail->count; leg++) {
+        const GraphEdge *edge = trail_edge(way->trail, graph, leg);
+        Point ends[2];
+        size_t count = 0;
+        const Point *line = graph_edge_line(graph, edge, ends, &count);
+        const bool is_begun = leg == way->next && way->ahead < 1;
+        for (size_t i = is_begun ? edge_nearest_point(graph, edge, way->start).next : 1; i < count; i++) {
+            vertex = (Vertex){.point = line[i], .pace = way->trail->legs[leg].pace, .by_lift = changes_level(graph, edge)};
+            sink(context, &vertex);
+        }
+    }
+    if (!point_equal(vertex.point, way->goal)) {
+        sink(context, &(Vertex){.point = way->goal});
+    }
+}
+
 void way_trace(const Way *way, TraceForm form, VertexSink *sink, void *context) {
+    if (way->trail) {
+        trace_trail(way, sink, context);
+    }
     if (!way->path) {
         return;
     }
@@ -78,6 +107,9 @@ static void digest_vertex(void *context, const Vertex *vertex) {
 }
 
 bool ways_alike(const Way *a, const Way *b, TraceForm form) {
+    if (a->trail || b->trail) {
+        return a->trail && b->trail && lane_ways_alike(a, b);
+    }
     if (!a->path || !b->path) {
         return a->path == b->path;
     }
@@ -104,24 +136,41 @@ typedef struct {
     WayMeasure sum;
 } Measurer;
 
+static void add_leg(Measurer *measurer, double length, Pace pace, bool is_ride) {
+    measurer->sum.length += is_ride ? 0 : length;
+    measurer->sum.has_segments |= is_ride || !pace_equal(pace, (Pace){0, 0});
+    if (measurer->speed > 0) {
+        const double limit = pace_max_speed(pace, measurer->speed);
+        measurer->sum.time_s += length / (limit > 0 ? fmin(limit, measurer->speed) : measurer->speed);
+    }
+}
+
+static void measure_trail(Measurer *measurer, const Way *way) {
+    const Graph *graph = way->frame->graph;
+    for (uint32_t leg = way->next; leg < way->trail->count; leg++) {
+        const GraphEdge *edge = trail_edge(way->trail, graph, leg);
+        const bool is_ride = edge->length == 0 && changes_level(graph, edge);
+        add_leg(measurer, is_ride ? (double)edge->micrometres / GRAPH_MICROMETRES : lane_way_leg_length(way, leg),
+                way->trail->legs[leg].pace, is_ride);
+    }
+}
+
 static void measure_leg(void *context, const Vertex *vertex) {
     Measurer *measurer = context;
     const double cells =
         vertex->by_lift
             ? (double)frame_fare(measurer->frame, cell_at(measurer->at), cell_at(vertex->point)) / (double)COST_UNIT
             : point_distance(measurer->at, vertex->point);
-    const double length = cells * frame_cell_size(measurer->frame);
-    measurer->sum.length += vertex->by_lift ? 0 : length;
-    measurer->sum.has_segments |= vertex->by_lift || !pace_equal(vertex->pace, (Pace){0, 0});
+    add_leg(measurer, cells * frame_cell_size(measurer->frame), vertex->pace, vertex->by_lift);
     measurer->at = vertex->point;
-    if (measurer->speed > 0) {
-        const double limit = pace_max_speed(vertex->pace, measurer->speed);
-        measurer->sum.time_s += length / (limit > 0 ? fmin(limit, measurer->speed) : measurer->speed);
-    }
 }
 
 WayMeasure way_measure(const Way *way, TraceForm form, double speed) {
     Measurer measurer = {.frame = way->frame, .speed = speed, .at = way->start};
-    way_trace(way, form == TRACE_SMOOTH ? form : TRACE_WAYPOINTS, measure_leg, &measurer);
+    if (way->trail) {
+        measure_trail(&measurer, way);
+    } else {
+        way_trace(way, form == TRACE_SMOOTH ? form : TRACE_WAYPOINTS, measure_leg, &measurer);
+    }
     return measurer.sum;
 }

@@ -1,30 +1,76 @@
 #include "planner/fleet/trip.h"
 
-#include "planner/map/station.h"
+#include "planner/map/graph/nearby.h"
 
-static Status check_place(const Grid *grid, const Place *place, const Id *station, bool cells_meant) {
-    if (place->form == PLACE_STATION) {
-        return grid_station(grid, station) ? STATUS_OK : STATUS_NO_STATION;
+#include <stdio.h>
+
+void reports_free(Report *reports, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        errand_release(reports[i].errand);
     }
-    return frame_check(grid->frame, place, cells_meant);
+    free(reports);
+}
+
+static void set_errand(Trip *trip, Errand *errand) {
+    errand_retain(errand);
+    errand_release(trip->errand);
+    trip->errand = errand;
+}
+
+void trip_assign(Trip *trip, const Trip *model) {
+    set_errand(trip, model->errand);
+    *trip = *model;
+}
+
+void trip_free(Trip *trip) {
+    set_errand(trip, NULL);
 }
 
 static Status apply_position(Trip *trip, const Report *report, const Grid *grid, bool cells_meant) {
-    const Place *place = &report->position;
-    const Status status = check_place(grid, place, &report->position_station, cells_meant);
+    Place place = report->position;
+    const Status status = place_resolve(grid, &place, &report->position_station, cells_meant);
     if (status != STATUS_OK) {
         return status;
     }
-    const Places found = station_lookup(grid, place, &report->position_station);
+    const Places found = station_lookup(grid, &place, &report->position_station);
     if (found.count > 1) {
         return STATUS_MANY_PLACES;
     }
     /* A forgotten floor must not move a vehicle to the ground floor. */
-    if (report->kind == REPORT_UPDATE && place->form != PLACE_STATION && !place->has_floor && trip->position.floor) {
+    const bool is_named = report->position.form == PLACE_STATION || place.has_last_node;
+    if (report->kind == REPORT_UPDATE && !is_named && !place.has_floor && trip->position.floor) {
         return STATUS_NEEDS_FLOOR;
     }
     trip->position = *found.places;
+    const Graph *graph = grid->frame->graph;
+    if (trip->position.form == PLACE_NODE || trip->position.has_last_node) {
+        snprintf(trip->node.text, sizeof trip->node.text, "%s", graph_words(graph, graph->nodes[trip->position.node].name));
+    }
     return STATUS_OK;
+}
+
+size_t trip_goal_nodes(const Trip *trip, const Grid *grid, Place nodes[STATION_MAX_PLACES]) {
+    static const Id ANY_STATION;
+    const Graph *graph = grid->frame->graph;
+    const uint64_t type = graph_type_bit(graph, &trip->vehicle.type);
+    const Id *station = trip->goal.form == PLACE_STATION ? &trip->station : &ANY_STATION;
+    const Places goals = station_lookup(grid, &trip->goal, &trip->station);
+    size_t count = 0;
+    for (const Place *goal = goals.places; goal < goals.places + goals.count; goal++) {
+        Place *node = &nodes[count];
+        *node = *goal;
+        if (place_snap(grid, node, type) == STATUS_OK) {
+            node->yaw = goal->yaw;
+            node->has_yaw = goal->has_yaw;
+            count += !trip->errand || graph_find_action(graph, node->node, &trip->errand->action, station, type);
+        }
+    }
+    return count;
+}
+
+static Status check_goal_nodes(const Trip *trip, const Grid *grid) {
+    Place nodes[STATION_MAX_PLACES];
+    return trip_goal_nodes(trip, grid, nodes) ? STATUS_OK : trip->errand ? STATUS_NO_ACTION : STATUS_OFF_MAP;
 }
 
 Status trip_apply(Trip *trip, const Report *report, const Grid *grid, bool cells_meant, bool *at_goal) {
@@ -33,15 +79,18 @@ Status trip_apply(Trip *trip, const Report *report, const Grid *grid, bool cells
     if (report_opens(report)) {
         trip->vehicle = (Vehicle){0};
         trip->has_goal = false;
-        trip->in_metres = restoring ? report->in_metres : trip->position.form == PLACE_POSE;
+        trip->in_metres = restoring ? report->in_metres : trip->position.form == PLACE_POSE || grid->frame->graph;
+        set_errand(trip, NULL);
     }
     if (report->goal_change != GOAL_KEEP) {
         trip->has_goal = report->goal_change == GOAL_SET;
         trip->goal = report->goal;
         trip->station = report->goal_station;
+        set_errand(trip, report->errand);
     }
-    if (status == STATUS_OK && report->goal_change == GOAL_SET && !restoring) {
-        status = check_place(grid, &report->goal, &report->goal_station, cells_meant);
+    if (status == STATUS_OK && report->goal_change == GOAL_SET) {
+        const Status goal = place_resolve(grid, &trip->goal, &trip->station, cells_meant);
+        status = restoring ? STATUS_OK : goal;
         *at_goal = status != STATUS_OK;
     }
     if (report->has_seq) {
@@ -50,18 +99,30 @@ Status trip_apply(Trip *trip, const Report *report, const Grid *grid, bool cells
     }
     vehicle_merge(&trip->vehicle, &report->vehicle, report->vehicle_keys);
     const bool states_vehicle = report->kind == REPORT_OPEN || (report->kind == REPORT_UPDATE && report->vehicle_keys);
-    return status == STATUS_OK && states_vehicle ? vehicle_check(&trip->vehicle, grid->frame) : status;
+    if (status == STATUS_OK && states_vehicle) {
+        status = vehicle_check(&trip->vehicle, grid->frame);
+    }
+    if (status == STATUS_OK && grid->frame->graph && report->goal_change == GOAL_SET && !restoring) {
+        status = check_goal_nodes(trip, grid);
+        *at_goal = status != STATUS_OK;
+    }
+    return status;
 }
 
-bool trip_pin(Trip *trip, const Frame *frame) {
-    const bool goal_is_cell = trip->has_goal && trip->goal.form == PLACE_CELL;
-    const bool had_cells = goal_is_cell || trip->position.form == PLACE_CELL;
-    trip->position = frame_pin(frame, &trip->position);
-    trip->goal = goal_is_cell ? frame_pin(frame, &trip->goal) : trip->goal;
-    return had_cells;
+static bool carry_place(Place *place, const Frame *from, const Frame *to) {
+    if (from->graph) {
+        return graph_carry_place(from->graph, to->graph, place);
+    }
+    *place = frame_pin(from, place);
+    return frame_check(to, place, true) == STATUS_OK;
+}
+
+bool trip_carry(Trip *trip, const Frame *from, const Frame *to) {
+    return carry_place(&trip->position, from, to) &&
+           (!trip->has_goal || trip->goal.form == PLACE_STATION || carry_place(&trip->goal, from, to));
 }
 
 bool trip_same_goal(const Trip *a, const Trip *b) {
     return a->has_goal == b->has_goal && a->in_metres == b->in_metres &&
-           (!a->has_goal || (place_equal(&a->goal, &b->goal) && id_equal(&a->station, &b->station)));
+           (!a->has_goal || (place_equal(&a->goal, &b->goal) && id_equal(&a->station, &b->station) && errand_equal(a->errand, b->errand)));
 }

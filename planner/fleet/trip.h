@@ -1,8 +1,11 @@
 /* What a client can say to one session, and the sum of what it has said. */
 #pragma once
 
+#include "planner/fleet/errand.h"
 #include "planner/fleet/vehicle.h"
+#include "planner/map/station.h"
 
+/* Copy it with trip_assign. Zero is empty. */
 typedef struct {
     Place position; /* never a station */
     Place goal;
@@ -10,7 +13,9 @@ typedef struct {
     bool in_metres; /* otherwise every place stands for its cell */
     int64_t seq;
     Vehicle vehicle;
-    Id station; /* if the goal is one */
+    Errand *errand; /* optional */
+    Id station;     /* the name of the goal, if it is a station or a node */
+    Id node;        /* that of the position, or of its last node */
 } Trip;
 
 typedef enum {
@@ -32,8 +37,15 @@ typedef struct {
     Place position, goal;
     int64_t seq;
     Vehicle vehicle;
+    Errand *errand; /* owned; with GOAL_SET */
     Id session, position_station, goal_station;
 } Report;
+
+/* Frees an array of them, with their errands. */
+void reports_free(Report *reports, size_t count);
+
+void trip_assign(Trip *trip, const Trip *model);
+void trip_free(Trip *trip);
 
 static inline bool report_opens(const Report *report) {
     return report->kind == REPORT_OPEN || report->kind == REPORT_RESTORE;
@@ -42,15 +54,20 @@ static inline bool report_opens(const Report *report) {
 /* After a failure the trip is half changed, and `*at_goal` says which place it is about. */
 Status trip_apply(Trip *trip, const Report *report, const Grid *grid, bool cells_meant, bool *at_goal);
 
-/* Restates its cells in metres. Returns whether it had any. */
-bool trip_pin(Trip *trip, const Frame *frame);
+/* Restates it for a map that takes the place of this one: cells in metres, and nodes and levels by their names. False if
+ * it does not fit there. */
+bool trip_carry(Trip *trip, const Frame *from, const Frame *to);
+
+/* On a graph, the nodes where it may end, whether or not they are open: those that offer its errand. Each has the yaw
+ * that was asked for. Returns their number. */
+size_t trip_goal_nodes(const Trip *trip, const Grid *grid, Place nodes[STATION_MAX_PLACES]);
 
 bool trip_same_goal(const Trip *a, const Trip *b);
 
 /* Where one of its places lies. */
 static inline Point trip_point(const Trip *trip, const Frame *frame, const Place *place) {
     const Point point = frame_point(frame, place);
-    return trip->in_metres || place->form == PLACE_CELL ? point : point_of(cell_at(point));
+    return trip->in_metres || frame->graph || place->form == PLACE_CELL ? point : point_of(cell_at(point));
 }
 
 /* In cells. A cell is exact, so it has none. */

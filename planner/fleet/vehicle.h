@@ -13,7 +13,8 @@ typedef enum {
     VEHICLE_SPEED,
     VEHICLE_SWITCH_MARGIN,
     VEHICLE_LOADED, /* a Load */
-    VEHICLE_TYPE,   /* the one that is no number */
+    VEHICLE_TYPE,   /* this and the next are names */
+    VEHICLE_LOAD_SET,
     VEHICLE_KEYS,
 } VehicleKey;
 
@@ -21,7 +22,7 @@ typedef enum {
 typedef struct {
     double numbers[VEHICLE_TYPE];
     uint32_t given; /* a bit for each key */
-    Id type;
+    Id type, load_set;
 } Vehicle;
 
 /* Takes the keys in `named` from `changes`. Those that it does not give go back to their defaults. */

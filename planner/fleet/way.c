@@ -17,8 +17,14 @@ Way way_begin(const Trip *trip, Terrain *terrain) {
                .watched = {RECT_EMPTY, RECT_EMPTY},
                .start = trip_point(trip, frame, &trip->position),
                .goal_place = trip->goal};
-    const Places goals =
-        trip->has_goal ? station_lookup(terrain->grid, &trip->goal, &trip->station) : (Places){NULL, 0};
+    Places goals = trip->has_goal ? station_lookup(terrain->grid, &trip->goal, &trip->station) : (Places){NULL, 0};
+    Place nodes[STATION_MAX_PLACES];
+    if (frame->graph) {
+        const GraphSpace space = trip_graph_space(trip, terrain);
+        const size_t count = trip->has_goal ? trip_goal_nodes(trip, terrain->grid, nodes) : 0;
+        way.footing = footing_find(&space, trip, (Expected){NULL, 0});
+        goals = count ? (Places){nodes, count} : goals;
+    }
     if (goals.count) {
         way.goal_place = *goals.places;
         way.goal = trip_point(trip, frame, goals.places);
@@ -28,6 +34,7 @@ Way way_begin(const Trip *trip, Terrain *terrain) {
 
 Way way_copy(const Way *way) {
     path_retain(way->path);
+    trail_retain(way->trail);
     frame_retain(way->frame);
     if (way->line) {
         refcount_retain(&way->line->refs);
@@ -44,7 +51,9 @@ void line_release(Line *line) {
 void way_clear(Way *way, WayStatus status) {
     path_release(way->path);
     line_release(way->line);
+    trail_release(way->trail);
     way->path = NULL;
+    way->trail = NULL;
     way->line = NULL;
     way->cost = 0;
     way->status = status;
@@ -57,7 +66,7 @@ void way_free(Way *way) {
 }
 
 size_t way_bytes(const Way *way) {
-    return path_bytes(way->path) + (way->line ? sizeof(Line) + way->line->count * sizeof(Vertex) : 0);
+    return path_bytes(way->path) + trail_bytes(way->trail) + (way->line ? sizeof(Line) + way->line->count * sizeof(Vertex) : 0);
 }
 
 static bool is_ride(const Way *way, Cell from, Cell to) {
@@ -215,7 +224,7 @@ Cost way_middle_cost(const Way *way, Terrain *terrain) {
 }
 
 uint64_t way_steps(const Way *way) {
-    uint64_t steps = 0;
+    uint64_t steps = way->trail ? way->trail->count - way->next : 0;
     Cell from = way->at;
     for (uint32_t i = way->next; way->path && i < way->path->count; from = way->path->points[i++]) {
         steps +=

@@ -1,8 +1,8 @@
 /* What lies ahead of one position. A value: copy it with way_copy, and any thread may read the copy. */
 #pragma once
 
+#include "planner/fleet/footing.h"
 #include "planner/fleet/path.h"
-#include "planner/fleet/trip.h"
 
 typedef enum {
     WAY_UNPLANNED, /* a published way is so only when memory ran out */
@@ -12,6 +12,7 @@ typedef enum {
     WAY_START_BLOCKED,
     WAY_GOAL_BLOCKED,
     WAY_UNREACHABLE,
+    WAY_OFF_ROUTE,
 } WayStatus;
 
 /* The end of a straight leg. */
@@ -30,11 +31,14 @@ typedef struct {
     Vertex vertices[];
 } Line;
 
-/* It runs from `start` straight to `joint`, along the path to `last`, and straight on to `goal`. */
+/* On a grid it runs from `start` straight to `joint`, along the path to `last`, and straight on to `goal`. On a graph it
+ * runs from its footing along the trail. */
 typedef struct {
     WayStatus status;
-    uint32_t next; /* the first waypoint after `at` */
+    uint32_t next; /* the first waypoint after `at`, or the leg of the trail that it is on or about to drive */
     Path *path;    /* with WAY_OK and WAY_ARRIVED */
+    Trail *trail;  /* likewise, on a graph */
+    Footing footing;
     Line *line;    /* if smooth paths were asked for */
     Frame *frame;
     Cell at;   /* the cell of the path that the vehicle is at or beside */
@@ -42,7 +46,7 @@ typedef struct {
     Cost turning;
     int32_t reach; /* how many cells away an obstacle can matter */
     uint8_t moves;
-    bool contested;   /* it is kept by its switch margin, and another may be cheaper */
+    bool contested;   /* another may be cheaper, as when it is kept by its switch margin */
     bool direct;      /* from `start` straight to `goal` */
     bool line_is_own; /* it was drawn along this path */
     Rect bounds;      /* the path's, kept here for the changes that miss it */
@@ -51,6 +55,7 @@ typedef struct {
     uint32_t line_next;
     Cell joint, last;
     int64_t links; /* what the straight ends cost, less the steps that they save */
+    double ahead;  /* the share of leg `next` of the trail that is left */
     Point start, goal;
     Place goal_place;
 } Way;
@@ -61,7 +66,7 @@ Way way_begin(const Trip *trip, Terrain *terrain);
 Way way_copy(const Way *way);
 void way_free(Way *way);
 
-/* Lets go of its path and line. */
+/* Lets go of its path, line or trail. */
 void way_clear(Way *way, WayStatus status);
 
 void line_release(Line *line);
@@ -74,7 +79,7 @@ bool way_seek(Way *way, Point point, double tolerance, Terrain *terrain);
 /* Sets all that follows from `at`, `start` and the path. False if `start` cannot safely join the path. */
 bool way_fit(Way *way, const Trip *trip, Terrain *terrain);
 
-/* Shortens a way to begin at the trip's position, if that is on it. If not, it can only be freed. */
+/* Shortens a way on a grid to begin at the trip's position, if that is on it. If not, it can only be freed. */
 bool way_advance(Way *way, const Trip *trip, Terrain *terrain);
 
 /* Whether `at` is in the path's middle. */
@@ -85,6 +90,10 @@ Cost way_middle_cost(const Way *way, Terrain *terrain);
 
 /* About how many steps are left. */
 uint64_t way_steps(const Way *way);
+
+static inline bool way_is_found(const Way *way) {
+    return way->path || way->trail;
+}
 
 static inline Cost way_total(const Way *way) {
     return way->cost + way->turning + (Cost)way->links;

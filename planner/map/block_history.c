@@ -64,7 +64,8 @@ static bool was_as_open(const Layer *then, const Layer *now, const Areas *areas,
 uint64_t block_history_last_open(const BlockHistory *history, const Grid *grid, const GridUpdate *update) {
     const Grid *after = update->grid;
     if (!update->falls.count || !same_ground(grid, after) ||
-        grid->rosters[ROSTER_ZONES] != after->rosters[ROSTER_ZONES]) {
+        grid->rosters[ROSTER_ZONES] != after->rosters[ROSTER_ZONES] ||
+        grid->rosters[ROSTER_AREAS] != after->rosters[ROSTER_AREAS]) {
         return 0;
     }
     int64_t cells = MOST_COMPARED_CELLS;

@@ -114,7 +114,8 @@ static Status commit_edit(Site *site, Effects *effects) {
     GridUpdate *update = &effects->update;
     const Command *command = effects->command;
     const bool changes = update->changed || command->kind == COMMAND_REPLACE;
-    if (!fleet_mark(&site->fleet, update, &effects->batch)) {
+    if (!grid_update_reach(site->map.grid, update, kinds_widest_radius(&site->fleet.kinds)) ||
+        !fleet_mark(&site->fleet, update, &effects->batch)) {
         return STATUS_NO_MEMORY;
     }
     effects->changed = update->changed;
@@ -143,7 +144,8 @@ static Status rehearse_edit(const Site *site, Effects *effects) {
 
 static Status settle_edit(Site *site, Effects *effects) {
     const Command *command = effects->command;
-    const Status status = fleet_check(&site->fleet, effects->update.grid, command->survey.same_frame, &effects->fault);
+    const bool carries = command->kind == COMMAND_REPLACE && survey_carries(&command->survey, site->map.grid->frame);
+    const Status status = fleet_check(&site->fleet, effects->update.grid, carries, &effects->fault);
     return status != STATUS_OK ? status : command->dry_run ? rehearse_edit(site, effects) : commit_edit(site, effects);
 }
 
@@ -265,6 +267,6 @@ void command_free(Command *command) {
     delta_free(&command->delta);
     grid_release(command->survey.grid);
     entry_release(command->entry);
-    free(command->reports);
+    reports_free(command->reports, command->report_count);
     *command = (Command){0};
 }

@@ -86,6 +86,7 @@ static void free_sessions(SessionWrite *writes) {
     HASH_CLEAR(hh, writes);
     while (first) {
         SessionWrite *next = first->hh.next;
+        trip_free(&first->trip);
         free(first);
         first = next;
     }

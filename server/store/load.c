@@ -157,6 +157,6 @@ bool map_load(Database *database, const Id *map, LoadedMap *loaded) {
 
 void loaded_map_free(LoadedMap *loaded) {
     grid_release(loaded->stored.grid);
-    free(loaded->sessions);
+    reports_free(loaded->sessions, loaded->session_count);
     *loaded = (LoadedMap){0};
 }

@@ -114,6 +114,7 @@ void store_put_session(Store *store, Record *record, const Id *session, const Tr
     SessionWrite *overtaken = routine ? NULL : find_write(writes->routine, session);
     if (overtaken) {
         HASH_DEL(writes->routine, overtaken);
+        trip_free(&overtaken->trip);
         free(overtaken);
     }
     const bool vital = !routine || find_write(writes->vital, session);
@@ -124,7 +125,9 @@ void store_put_session(Store *store, Record *record, const Id *session, const Tr
         return;
     }
     write->deleted = !trip;
-    write->trip = trip ? *trip : (Trip){0};
+    if (trip) {
+        trip_assign(&write->trip, trip);
+    }
     if (vital) {
         note_vital(store, record);
     } else {

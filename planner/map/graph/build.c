@@ -91,6 +91,7 @@ static void sum_up(Graph *graph) {
     for (const GraphEdge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++) {
         const bool has_sets = edge->load_sets != GRAPH_ALL && edge->loaded != LOAD_EMPTY;
         graph->variant_count += edge->is_variant;
+        graph->admits_all |= edge->types == GRAPH_ALL;
         graph->bars_turns |= edge->bars_at_start || edge->bars_at_end;
         graph->types_by_load |= edge->loaded != LOAD_UNSAID || has_sets ? edge->types : 0;
         graph->types_by_load_set |= has_sets ? edge->types : 0;

@@ -82,6 +82,7 @@ typedef struct {
     uint32_t edge;
     Bearing entry, exit;
     uint32_t choice; /* of its orientations; without any, 1 is backwards */
+    uint32_t end_rank;
 } Stance;
 
 /* An edge as one of its nodes has it. */
@@ -132,6 +133,7 @@ typedef struct {
     uint32_t variant_count;
     uint64_t types_by_load, types_by_load_set; /* whose edges depend on those */
     bool bars_turns;
+    bool admits_all; /* some edge is for every type, named in the graph or not */
     Potentials *potentials;  /* by rank */
     uint64_t potential_unit; /* in micrometres */
 
@@ -198,6 +200,12 @@ static inline Cell element_cell(uint32_t element) {
 
 static inline uint32_t cell_element(Cell cell) {
     return (uint32_t)cell.y * GRAPH_WIDTH + (uint32_t)cell.x;
+}
+
+/* Those of an area of one row; of a taller one, all from its first to its last. */
+static inline Span area_elements(Rect area) {
+    const uint32_t first = cell_element((Cell){area.x0, area.y0});
+    return (Span){first, cell_element((Cell){area.x1, area.y1}) + 1 - first};
 }
 
 static inline Cell edge_cell(const Graph *graph, uint32_t edge) {

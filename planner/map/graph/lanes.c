@@ -45,13 +45,44 @@ static void read_element(Draft *draft, uint32_t offset) {
     draft->moves[offset] = (uint16_t)moves;
 }
 
-static bool binds(const Draft *draft, const Zone *zone, uint32_t element) {
-    const double radius = draft->profile->radius;
+static bool names(const Zone *zone, uint32_t element) {
     size_t cursor = 0;
     Rect part;
-    return zone_next_part(zone, rect_of(element_cell(element)), &cursor, &part) ||
-           (boxes_meet(box_grow(zone->box, radius), element_box(draft->graph, element)) &&
-            outline_binds(&zone->where, draft->graph, element, radius));
+    return zone_next_part(zone, rect_of(element_cell(element)), &cursor, &part);
+}
+
+static bool binds(const Draft *draft, const Zone *zone, uint32_t element) {
+    const double radius = draft->profile->radius;
+    return names(zone, element) || (boxes_meet(box_grow(zone->box, radius), element_box(draft->graph, element)) &&
+                                    outline_binds(&zone->where, draft->graph, element, radius));
+}
+
+static bool lies_ahead(const Zone *zone, const Graph *graph, const GraphEdge *edge, const Place *pose, double radius) {
+    const LanePoint at = edge_nearest_point(graph, edge, place_metres(pose));
+    Point ends[2];
+    size_t count = 0;
+    const Point *line = graph_edge_line(graph, edge, ends, &count);
+    bool ahead = names(zone, edge->to);
+    for (size_t i = at.next; !ahead && i < count; i++) {
+        const Point from = i > at.next ? line[i - 1] : at.point;
+        ahead = outline_touches(&zone->where, pose->floor, from, line[i], radius) ||
+                outline_touches(&zone->where, graph->nodes[edge->to].place.floor, from, line[i], radius);
+    }
+    return ahead && !outline_touches(&zone->where, pose->floor, at.point, place_metres(pose), radius);
+}
+
+bool lanes_let_on(const Obstacles *obstacles, uint32_t edge, const Place *pose) {
+    const Grid *grid = obstacles->grid;
+    const Graph *graph = grid->frame->graph;
+    const Profile *profile = obstacles->profile;
+    for (size_t i = 0; i < roster_count(grid->rosters[ROSTER_ZONES]); i++) {
+        const Zone *zone = grid_zone_at(grid, i);
+        if (zone->rules.blocked && zone_binds(zone, &profile->type, profile->loaded) &&
+            lies_ahead(zone, graph, &graph->edges[edge], pose, profile->radius)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool goes_against(const Graph *graph, const GraphEdge *edge, Point way) {

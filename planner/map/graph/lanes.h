@@ -11,5 +11,9 @@ enum {
     LANE_HAS_EXIT = 0x2000, /* it is closed only by zones that let out a vehicle which is there */
 };
 
+/* For an edge with LANE_HAS_EXIT: whether a vehicle at this pose on it has left behind, or is inside, each zone that
+ * closes it. */
+bool lanes_let_on(const Obstacles *obstacles, uint32_t edge, const Place *pose);
+
 /* NULL without memory. */
 TerrainTile *lanes_derive_tile(const Obstacles *obstacles, TileIndex index, Budget *budget);

@@ -141,8 +141,10 @@ LanePoint edge_nearest_point(const Graph *graph, const GraphEdge *edge, Point po
         const double piece = point_distance(line[i - 1], line[i]);
         const double distance = segment_distance(line[i - 1], line[i], point);
         if (distance < nearest.distance) {
-            nearest = (LanePoint){distance, length + piece * segment_share(line[i - 1], line[i], point),
-                                  {line[i].x - line[i - 1].x, line[i].y - line[i - 1].y}};
+            const double share = segment_share(line[i - 1], line[i], point);
+            const Point direction = {line[i].x - line[i - 1].x, line[i].y - line[i - 1].y};
+            nearest =
+                (LanePoint){distance, length + piece * share, point_between(line[i - 1], line[i], share), direction, i};
         }
         length += piece;
     }

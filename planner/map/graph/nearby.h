@@ -30,7 +30,8 @@ uint32_t graph_nearest_node(const Graph *graph, const Place *pose, double most, 
 typedef struct {
     double distance;
     double share; /* of the line, from 0 to 1 */
-    Point direction;
+    Point point, direction;
+    size_t next; /* the first point of the line after it */
 } LanePoint;
 
 LanePoint edge_nearest_point(const Graph *graph, const GraphEdge *edge, Point point);

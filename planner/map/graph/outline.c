@@ -114,13 +114,17 @@ static void trace_element(const Graph *graph, uint32_t element, ElementLine *lin
     line->levels[1] = graph->nodes[edge->to].place.floor;
 }
 
+bool outline_touches(const Where *where, uint32_t level, Point a, Point b, double radius) {
+    const double distance = distance_to(where, level, a, b);
+    return distance <= TOUCH_M || distance < radius - TOUCH_M;
+}
+
 bool outline_binds(const Where *where, const Graph *graph, uint32_t element, double radius) {
     ElementLine line;
     trace_element(graph, element, &line);
     for (size_t end = 0; end <= (line.levels[0] != line.levels[1]); end++) {
         for (size_t i = 1; i < line.count; i++) {
-            const double distance = distance_to(where, line.levels[end], line.points[i - 1], line.points[i]);
-            if (distance <= TOUCH_M || distance < radius - TOUCH_M) {
+            if (outline_touches(where, line.levels[end], line.points[i - 1], line.points[i], radius)) {
                 return true;
             }
         }

@@ -14,6 +14,9 @@ Box outline_box(const Where *where);
 /* Whether a shape touches the element, or comes nearer than `radius`. */
 bool outline_binds(const Where *where, const Graph *graph, uint32_t element, double radius);
 
+/* The same for a straight line on one level. */
+bool outline_touches(const Where *where, uint32_t level, Point a, Point b, double radius);
+
 /* Whether its shapes hold all of the other's, or all of the element. */
 bool outline_holds(const Where *where, const Where *other);
 bool outline_holds_element(const Where *where, const Graph *graph, uint32_t element);

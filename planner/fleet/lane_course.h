@@ -1,0 +1,6 @@
+#pragma once
+
+#include "planner/fleet/course.h"
+
+/* For graphs. */
+extern const Course LANE_COURSE;
