@@ -1,5 +1,7 @@
 #include "api/json_body.h"
 
+#include "api/formats/text_file.h"
+
 #include <errno.h>
 #include <inttypes.h>
 
@@ -10,7 +12,7 @@ bool body_as_text(Text *body, ProblemCode code, Problem *problem) {
     if (text_starts_with(*body, "\xff\xfe") || text_starts_with(*body, "\xfe\xff")) {
         return problem_set(problem, code, "The body is UTF-16. Save it as UTF-8.");
     }
-    *body = text_after(*body, text_starts_with(*body, "\xef\xbb\xbf") ? 3 : 0);
+    *body = text_without_bom(*body);
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "api/formats/moving_ai.h"
 
-#include <strings.h>
+#include "api/formats/text_file.h"
 
 enum { FREE = LETTER_KNOWN, WALL = LETTER_KNOWN | LAYOUT_WALL };
 static const Alphabet ALPHABET = {
@@ -23,28 +23,26 @@ static Text next_line(Lines *lines) {
     return line;
 }
 
-static bool starts_with_word(Text text, const char *word) {
-    return text.size >= strlen(word) && strncasecmp(text.data, word, strlen(word)) == 0;
-}
-
 bool moving_ai_recognises(Text text) {
     text = text_trim(text);
-    return starts_with_word(text, "type") || starts_with_word(text, "height") || starts_with_word(text, "width");
+    return text_starts_in_any_case(text, "type") || text_starts_in_any_case(text, "height") ||
+           text_starts_in_any_case(text, "width");
 }
 
 static bool read_size(Text line, const char *word, uint64_t *size) {
-    return starts_with_word(line, word) && !*size && text_to_number(text_trim(text_after(line, strlen(word))), size) &&
-           *size;
+    return text_starts_in_any_case(line, word) && !*size &&
+           text_to_number(text_trim(text_after(line, strlen(word))), size) && *size;
 }
 
 static Grid *read_header(Lines *lines, const Reader *reader) {
     uint64_t width = 0;
     uint64_t height = 0;
     Text line = next_line(lines);
-    while (starts_with_word(line, "type") || read_size(line, "height", &height) || read_size(line, "width", &width)) {
+    while (text_starts_in_any_case(line, "type") || read_size(line, "height", &height) ||
+           read_size(line, "width", &width)) {
         line = next_line(lines);
     }
-    if (line.size == strlen("map") && starts_with_word(line, "map") && width && height) {
+    if (text_equals_in_any_case(line, "map") && width && height) {
         return layout_begin(&(FloorPlan){.width = width, .height = height}, reader);
     }
     problem_set(reader->problem, PROBLEM_BAD_MAP,
