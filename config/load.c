@@ -83,34 +83,81 @@ typedef struct {
     bool failed; /* at `line`, with `error` */
 } FileReader;
 
+/* Gives \n for any system's line end, and a space for the no-break space that comes with text copied from a page. */
+static int next_letter(FILE *file) {
+    const int letter = getc(file);
+    if (letter != '\r' && letter != 0xc2) {
+        return letter;
+    }
+    const int next = getc(file);
+    if (letter == 0xc2 && next == 0xa0) {
+        return ' ';
+    }
+    if (letter != '\r' || next != '\n') {
+        ungetc(next, file);
+    }
+    return letter == '\r' ? '\n' : letter;
+}
+
 /* inih would take an indented line for more of the value above, and the end of a long line for a line of its own. */
 static char *next_line(char *line, int size, void *context) {
     FileReader *reader = context;
-    if (reader->failed || !fgets(line, size, reader->file)) {
+    int letter = reader->failed ? EOF : next_letter(reader->file);
+    if (letter == EOF) {
         return NULL;
     }
     reader->line++;
-    if (!strchr(line, '\n') && fgetc(reader->file) != EOF) {
-        snprintf(reader->error.text, sizeof reader->error.text, "a line must be UTF-8, and under %d bytes", size - 1);
-        reader->failed = true;
-        return NULL;
+    int length = 0;
+    for (; letter != '\n' && letter != EOF; letter = next_letter(reader->file)) {
+        if (!letter || length == size - 2) {
+            snprintf(reader->error.text, sizeof reader->error.text, "a line must be UTF-8, and under %d bytes",
+                     size - 1);
+            reader->failed = true;
+            return NULL;
+        }
+        if (length || !isblank(letter)) {
+            line[length++] = (char)letter;
+        }
     }
-    const char *text = line + strspn(line, " \t");
-    return memmove(line, text, strlen(text) + 1);
+    line[length] = '\0';
+    return line;
+}
+
+/* Up to the spaces before a # that begins a word. inih has already cut a comment after a semicolon. */
+static size_t length_before_comment(const char *text) {
+    size_t length = 0;
+    for (size_t i = 0; text[i] && (text[i] != '#' || (i && i == length)); i++) {
+        length = isblank((unsigned char)text[i]) ? length : i + 1;
+    }
+    return length;
+}
+
+/* Copies the value without its quotes and comment. False if a quote opens it but does not end it. */
+static bool unwrap(const char *value, char *bare, size_t size) {
+    const bool quoted = *value == '"' || *value == '\'';
+    const char *end = quoted ? strchr(value + 1, *value) : value + length_before_comment(value);
+    if (!end || (quoted && length_before_comment(end + 1))) {
+        return false;
+    }
+    snprintf(bare, size, "%.*s", (int)(end - value) - quoted, value + quoted);
+    return true;
 }
 
 static int read_key(void *context, const char *section, const char *key, const char *value) {
     (void)section;
     FileReader *reader = context;
     const Setting *setting = setting_find(key);
-    char unquoted[SETTING_TEXT_SIZE + 1];
-    const size_t length = strlen(value);
-    const bool quoted = length > 1 && strchr("\"'", value[0]) && value[length - 1] == value[0];
-    snprintf(unquoted, sizeof unquoted, "%.*s", (int)length - 2 * quoted, value + quoted);
-    snprintf(reader->error.text, sizeof reader->error.text, "\"%.60s\" %s; see --help", key,
-             setting ? "cannot be set in a file" : "is not a setting");
-    reader->failed = !setting || setting->offset == offsetof(Settings, config) ||
-                     !setting_assign(reader->settings, setting, unquoted, setting->name, &reader->error);
+    char bare[SETTING_TEXT_SIZE + 1];
+    reader->failed = true;
+    if (!setting || setting->offset == offsetof(Settings, config)) {
+        snprintf(reader->error.text, sizeof reader->error.text, "\"%.60s\" %s; see --help", key,
+                 setting ? "cannot be set in a file" : "is not a setting");
+    } else if (!unwrap(value, bare, sizeof bare)) {
+        snprintf(reader->error.text, sizeof reader->error.text,
+                 "%s must end with the quote that it begins with, and hold no ; after a space", setting->name);
+    } else {
+        reader->failed = !setting_assign(reader->settings, setting, bare, setting->name, &reader->error);
+    }
     return true;
 }
 

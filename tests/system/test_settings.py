@@ -24,6 +24,21 @@ class SettingsTest(DaemonTest):
         limits = self.daemon(*self.config(text)).client().ok("GET", "/v1")["limits"]
         self.assertEqual([limits[name] for name in ("max_maps", "max_sessions", "max_reports")], [7, 8, 9])
 
+    def test_a_token_holds_however_its_line_was_typed(self) -> None:
+        token = "0123456789abcdef0123456789abcdef"
+        for text in (
+            f"# access\rtoken = {token}\r",
+            f"token = {token}  # the fleet's\n",
+            f'token = "{token}"\t# the "fleet"\n',
+            f"token = {token} ; the fleet's\n",
+            f"\u00a0token\u00a0=\u00a0{token}\u00a0\n",
+        ):
+            with self.subTest(text):
+                url = f"http://127.0.0.1:{self.daemon(*self.config(text.encode())).port}/v1/maps"
+                curl = ["curl", "-s", "-o", "/dev/null", "-w", "%{http_code}", url]
+                statuses = [subprocess.check_output(curl + more) for more in ([], ["--oauth2-bearer", token])]
+                self.assertEqual(statuses, [b"401", b"200"])
+
     def test_a_wrong_setting_is_named_and_nothing_is_made(self) -> None:
         cases = [
             (("--treads", "2"), "--treads is not a flag"),
@@ -34,6 +49,12 @@ class SettingsTest(DaemonTest):
             (("--config", "/absent.conf"), "cannot read /absent.conf"),
             (self.config(b"threads = 1\ntokn = secret\n"), 'line 2: "tokn" is not a setting'),
             (self.config(b"threads\n"), "line 1: expected key = value"),
+            (self.config(b"\r\n\rthreads = # later\n"), "line 3: threads is empty"),
+            (self.config("threads = 1#\u00b2 # two\n".encode()), 'threads is "1#\u00b2"'),
+            (self.config(b'threads = "1 # 2"\n'), 'threads is "1 # 2"'),
+            (self.config(b'token = "secret\n'), "token must end with the quote"),
+            (self.config("threads = 1\n".encode("utf-16")), "line 1: a line must be UTF-8"),
+            (self.config(b"#" * 199 + b"threads = 1\n"), "under 199 bytes"),
         ]
         for flags, words in cases:
             with self.subTest(words):
