@@ -47,6 +47,8 @@ paths:
         The body's content tells its format. Replacing keeps the sessions, the zones, the blocks and costs that deltas
         set, and the stations and masks that the upload does not bring; `wall` edits go. If the map has any of those and
         the upload has another size, resolution or origin, the answer is 409 unless `same_frame` is set.
+        A graph that replaces a graph keeps all that by the names of its nodes, edges and levels, and gets 409 if it lacks
+        one that is in use.
       security: [token: []]
       parameters:
         - $ref: "#/components/parameters/ifMatch"
@@ -63,7 +65,12 @@ paths:
         required: true
         content:
           application/json:
-            schema: {anyOf: [$ref: "#/components/schemas/Grid", $ref: "#/components/schemas/OccupancyGrid"]}
+            schema:
+              anyOf:
+                - $ref: "#/components/schemas/Grid"
+                - $ref: "#/components/schemas/Graph"
+                - $ref: "#/components/schemas/OccupancyGrid"
+                - $ref: "#/components/schemas/LayoutFile"
             examples:
               rows:
                 value:
@@ -86,6 +93,15 @@ paths:
               walls: {value: {width: 5, height: 3, walls: [[1, 1], [2, 1], [3, 1]]}}
               changes: {value: {rows: ["..3..", ".#?#.", "....."], changes: [{cell: [2, 0], blocked: true}]}}
               layers: {value: {rows: [".....", ".###.", "....."], layers: {blocks: BCC}}}
+              graph:
+                value:
+                  nodes: [{id: a, x: 0, y: 0}, {id: b, x: 8, y: 0, actions: [action: pick]}]
+                  edges:
+                    - {from: a, to: b, max_speed: 1.2, peripherals: [{location: door-1, operation: open}]}
+                    - {from: b, to: a, orientation: 3.14159}
+                  stations: [{station: rack-1, places: [b]}]
+                  areas: [{area: spill, cell: {x: 4, y: 0.5}, blocked: true}]
+                  changes: [{edge: [b, a], cost: 2}]
           multipart/form-data:
             schema:
               description: A ROS map as its saver wrote it. An image is a PGM, PPM, PNG or BMP.
@@ -102,9 +118,12 @@ paths:
           text/plain:
             schema:
               type: string
-              description: A Moving AI `.map` file. `.`, `G` and `S` are free; `@`, `O`, `T` and `W` are walls.
+              description: |
+                An Open-RMF nav graph in YAML, an openTCS plant model in XML, or a Moving AI `.map` file. In the last,
+                `.`, `G` and `S` are free, and `@`, `O`, `T` and `W` are walls.
             examples:
               movingAi: {value: "type octile\nheight 3\nwidth 5\nmap\n.....\n.@@@.\n.....\n"}
+              openRmf: {value: "levels:\n  L1:\n    vertices: [[0, 0, {name: a}], [8, 0, {name: b}]]\n    lanes: [[0, 1], [1, 0]]\n"}
       responses:
         "201": {$ref: "#/components/responses/Summary"}
         "200":
@@ -142,7 +161,7 @@ paths:
         "200":
           description: All of the map but its sessions. A `ttl_s` in it is the time that is left.
           headers: {ETag: {$ref: "#/components/headers/ETag"}}
-          content: {application/json: {schema: {$ref: "#/components/schemas/Grid"}}}
+          content: {application/json: {schema: {oneOf: [$ref: "#/components/schemas/Grid", $ref: "#/components/schemas/Graph"]}}}
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
 
@@ -163,8 +182,9 @@ paths:
           description: |
             At most 4 million letters: `.` free, `1` to `9` and `+` a cost, `?` unknown, `o` searched, `K` keepout,
             `Z` closed zone, `#` wall, `X` block, `*` route, `L` lift, `T` station, `G` goal, `S` vehicle. Where several
-            share a letter, the last of this list shows.
-          content: {text/plain: {schema: {type: string, pattern: '^([.1-9+?oKZ#X*LTGS]+\n)+$'}}}
+            share a letter, the last of this list shows. A graph adds `-`, `/`, `|` and `\` for lanes, `>`, `^`, `<` and `v`
+            on those that are one-way, and `O` for nodes; `K` is there closed to every type.
+          content: {text/plain: {schema: {type: string, pattern: '^([.1-9+?oKZ#X*LTGSO<>^v/|\\-]+\n)+$'}}}
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
 
@@ -192,7 +212,7 @@ paths:
     post:
       operationId: postDelta
       tags: [maps]
-      summary: Change cells, and get the routes that changed
+      summary: Change cells, nodes or edges, and get the routes that changed
       security: [token: []]
       parameters:
         - $ref: "#/components/parameters/ifMatch"
@@ -620,7 +640,7 @@ components:
       schema: {type: boolean, default: false}
       example: true
     zone: {name: zone, in: path, required: true, schema: {$ref: "#/components/schemas/Id"}, example: spill}
-    station: {name: station, in: path, required: true, schema: {$ref: "#/components/schemas/Id"}, example: dock-3}
+    station: {name: station, in: path, required: true, schema: {$ref: "#/components/schemas/Label"}, example: dock-3}
     units:
       name: units
       in: query
@@ -636,21 +656,21 @@ components:
     rect:
       name: rect
       in: query
-      description: The cells to draw, as x0,y0,x1,y1, with both corners included.
+      description: The cells to draw, or on a graph the metres, as x0,y0,x1,y1, with both corners included.
       explode: false
       schema: {type: array, items: {$ref: "#/components/schemas/Coordinate"}, minItems: 4, maxItems: 4}
       example: [0, 0, 2, 2]
     scale:
       name: scale
       in: query
-      description: Letters or pixels for each cell, along each side. By default it suits the size of the map.
+      description: Letters or pixels for each cell, or on a graph each metre. By default it suits the size of the map.
       schema: {type: number, minimum: 0.00001, maximum: 64}
       example: 0.5
-    floor: {name: floor, in: query, description: The floor to draw., schema: {$ref: "#/components/schemas/FloorNumber"}, example: 0}
+    floor: {name: floor, in: query, description: The floor or level to draw., schema: {$ref: "#/components/schemas/FloorNumber"}, example: 0}
     search:
       name: search
       in: query
-      description: A session. The cells that its search holds are drawn too.
+      description: A session. The cells or nodes that its search holds are drawn too.
       schema: {$ref: "#/components/schemas/Id"}
       example: agv-1
     ifMatch:
@@ -695,6 +715,9 @@ components:
 
   schemas:
     Id: {type: string, pattern: "^[A-Za-z0-9._:-]{1,64}$", description: Chosen by the client.}
+    Label: {type: string, minLength: 1, maxLength: 127, description: Any text of up to 127 bytes.}
+    Name: {oneOf: [$ref: "#/components/schemas/Label", type: integer], description: An integer is taken as its digits.}
+    Names: {type: array, items: {$ref: "#/components/schemas/Name"}}
     Count: {type: integer, format: int64, minimum: 0}
     Coordinate: {type: integer, minimum: 0, maximum: 99999}
     Side: {type: integer, minimum: 1, maximum: 100000}
@@ -707,7 +730,7 @@ components:
       minItems: 2
       maxItems: 3
     Pose:
-      description: Metres in the map's frame, and radians counter-clockwise. The map needs a resolution.
+      description: Metres in the map's frame, and radians counter-clockwise. The map needs a resolution, or is a graph.
       type: object
       required: [x, y]
       additionalProperties: false
@@ -716,20 +739,25 @@ components:
         y: {type: number}
         yaw: {type: [number, "null"]}
         floor: {$ref: "#/components/schemas/FloorNumber"}
+        last_node: {$ref: "#/components/schemas/Name", description: "In a vehicle's position on a graph: the node that it last passed."}
     Spot: {oneOf: [$ref: "#/components/schemas/Cell", $ref: "#/components/schemas/Pose"]}
     Spots: {type: array, items: {$ref: "#/components/schemas/Spot"}}
     Place:
-      description: A cell, a pose, or a station's id.
+      description: A cell, a pose, or the id of a node or a station. Where both have that id, the bare id means the node.
       oneOf:
         - $ref: "#/components/schemas/Spot"
-        - $ref: "#/components/schemas/Id"
-        - {type: object, required: [station], additionalProperties: false, properties: {station: {$ref: "#/components/schemas/Id"}}}
+        - $ref: "#/components/schemas/Name"
+        - {type: object, required: [station], additionalProperties: false, properties: {station: {$ref: "#/components/schemas/Name"}}}
     Rect:
       description: Two opposite corners, both included, as [x0, y0, x1, y1] in cells or as two places.
       oneOf:
         - {type: array, items: {$ref: "#/components/schemas/Coordinate"}, minItems: 4, maxItems: 4}
         - {type: array, items: {$ref: "#/components/schemas/Place"}, minItems: 2, maxItems: 2}
     Polygon: {type: array, items: {$ref: "#/components/schemas/Place"}, minItems: 3, maxItems: 1000, description: Every cell that it touches.}
+    Lane: {$ref: "#/components/schemas/Names", minItems: 2, maxItems: 2, description: "Two nodes: every edge between them, either way."}
+    Edge:
+      description: The edges from one node to another, or those with an id.
+      oneOf: [$ref: "#/components/schemas/Lane", $ref: "#/components/schemas/Name"]
     Factor: {type: number, minimum: 1, maximum: 255, description: "A cost, kept to 0.01."}
     Seconds: {type: [number, "null"], minimum: 0.001, maximum: 10000000000}
     Resolution: {type: number, minimum: 0.001, maximum: 1000, description: Metres a cell.}
@@ -819,6 +847,141 @@ components:
         zones: {type: [array, object], items: {$ref: "#/components/schemas/Zone"}, description: Likewise.}
         sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
         changes: {$ref: "#/components/schemas/Changes"}
+    Graph:
+      description: A network of one-way lanes, in metres.
+      type: object
+      required: [nodes, edges]
+      additionalProperties: false
+      properties:
+        nodes: {type: array, items: {$ref: "#/components/schemas/GraphNode"}, minItems: 1}
+        edges: {type: array, items: {$ref: "#/components/schemas/GraphEdge"}}
+        stations: {type: [array, object], items: {$ref: "#/components/schemas/Station"}, description: "A list, or an object by id."}
+        zones: {type: [array, object], items: {$ref: "#/components/schemas/Zone"}, description: Likewise.}
+        changes: {$ref: "#/components/schemas/Changes"}
+        areas: {type: array, items: {$ref: "#/components/schemas/Area"}}
+        sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
+        layers: {$ref: "#/components/schemas/Layers", description: Only `blocks` and `costs`.}
+        numbering: {$ref: "#/components/schemas/Count", description: Ties `layers` and `sources` to the order of the nodes and edges.}
+        resolution: {description: It has no effect.}
+        origin: {description: It has no effect.}
+    GraphNode:
+      type: object
+      required: [id, x, y]
+      additionalProperties: false
+      properties:
+        id: {$ref: "#/components/schemas/Name"}
+        x: {type: number}
+        y: {type: number}
+        level: {$ref: "#/components/schemas/Name", description: Levels are numbered as they first appear. That number is a pose's `floor`.}
+        types: {$ref: "#/components/schemas/Names", description: The vehicle types that may use it. Absent is all.}
+        yaw:
+          description: How a vehicle must face on it.
+          type: [number, array]
+          items:
+            type: object
+            required: [yaw]
+            additionalProperties: false
+            properties: {types: {$ref: "#/components/schemas/Names"}, yaw: {type: number}}
+        actions: {type: array, items: {$ref: "#/components/schemas/GraphAction"}}
+        lift: {$ref: "#/components/schemas/Name", description: The lift whose car it is in.}
+        mutex: {$ref: "#/components/schemas/Names", description: Groups that admit one vehicle at a time.}
+        wall: {type: boolean, description: "Closes it until a delta says `wall: false`."}
+    GraphEdge:
+      description: It is one-way. Several may join the same nodes, share an id, or have no length.
+      type: object
+      required: [from, to]
+      additionalProperties: false
+      properties:
+        from: {$ref: "#/components/schemas/Name"}
+        to: {$ref: "#/components/schemas/Name"}
+        id: {$ref: "#/components/schemas/Name", description: "By default the ids of its nodes, with `-` between them."}
+        length: {type: number, minimum: 0, description: "By default that of its trajectory, or of the straight line."}
+        cost: {$ref: "#/components/schemas/Factor"}
+        fixed_cost: {type: number, minimum: 0, description: Counts in place of the length.}
+        max_speed: {type: number, minimum: 0.001}
+        speed_percent: {type: number, minimum: 0.001, maximum: 100, description: A limit in per cent of the vehicle's `speed`.}
+        wall: {type: boolean, description: "Closes it until a delta says `wall: false`."}
+        types: {$ref: "#/components/schemas/Names", description: The vehicle types that may use it. Absent is all.}
+        loaded: {type: boolean, description: It admits only vehicles that are so.}
+        load_sets: {$ref: "#/components/schemas/Names", description: The loads that it admits. Absent is all.}
+        orientation:
+          description: How the vehicle faces, or a list of choices. 0 is forwards.
+          type: [number, array]
+          items: {type: number}
+          minItems: 1
+          maxItems: 4
+        orientation_type: {type: string, enum: [tangential, global], default: tangential}
+        rotation_allowed: {type: boolean, description: Whether the vehicle may turn into its orientation on the edge.}
+        rotation_at_start: {$ref: "#/components/schemas/Rotation"}
+        rotation_at_end: {$ref: "#/components/schemas/Rotation"}
+        trajectory: {$ref: "#/components/schemas/Nurbs"}
+        actions: {type: array, items: {$ref: "#/components/schemas/GraphAction"}}
+        max_height: {type: number, minimum: 0}
+        min_height: {type: number, minimum: 0}
+        max_rotation_speed: {type: number, minimum: 0}
+        door: {$ref: "#/components/schemas/Name"}
+        lift: {$ref: "#/components/schemas/Name"}
+        mutex: {$ref: "#/components/schemas/Names", description: Groups that admit one vehicle at a time.}
+        peripherals: {type: array, items: {$ref: "#/components/schemas/GraphPeripheral"}}
+        variant: {type: boolean, description: "It restates the edge before it for other types or loads, and is not counted."}
+    Rotation: {type: string, enum: [none, cw, ccw, both], default: both, description: A turn on a node needs the leave of both edges.}
+    Nurbs:
+      description: As in VDA 5050. One that is malformed, or ends over 0.1 m from a node, is dropped with a warning.
+      type: object
+      required: [knotVector, controlPoints]
+      additionalProperties: false
+      properties:
+        degree: {type: integer, minimum: 1, maximum: 15, default: 1}
+        knotVector: {type: array, items: {type: number}}
+        controlPoints:
+          type: array
+          items:
+            type: object
+            required: [x, y]
+            additionalProperties: false
+            properties: {x: {type: number}, y: {type: number}, weight: {type: number, exclusiveMinimum: 0, default: 1}}
+    GraphAction:
+      type: object
+      required: [action]
+      additionalProperties: false
+      properties:
+        action: {$ref: "#/components/schemas/Name"}
+        types: {$ref: "#/components/schemas/Names", description: The vehicle types that it is for. Absent is all.}
+        station: {$ref: "#/components/schemas/Name", description: It is offered only as part of this station.}
+        required: {type: boolean, description: It is in every route and order that passes.}
+        blocking: {type: string, enum: [NONE, SOFT, SINGLE, HARD], default: HARD}
+        parameters: {type: object}
+    GraphPeripheral:
+      description: A device that serves a passing vehicle.
+      type: object
+      required: [location, operation]
+      additionalProperties: false
+      properties:
+        location: {$ref: "#/components/schemas/Name"}
+        operation: {$ref: "#/components/schemas/Name"}
+        must_complete: {type: boolean, default: false}
+    Area:
+      description: |
+        A block, a wall or a cost that a delta set on a graph with a shape. It binds all that comes within a vehicle's
+        radius of it, until a change undoes it over a shape that holds all of it.
+      type: object
+      required: [area]
+      oneOf: [required: [cell], required: [rect], required: [polygon]]
+      additionalProperties: false
+      properties:
+        area: {$ref: "#/components/schemas/Id", description: Chosen by the daemon.}
+        cell: {$ref: "#/components/schemas/Pose"}
+        rect: {$ref: "#/components/schemas/Rect"}
+        polygon: {$ref: "#/components/schemas/Polygon"}
+        blocked: {type: boolean}
+        wall: {type: boolean, description: The block is a wall.}
+        cost: {$ref: "#/components/schemas/Factor"}
+        source: {$ref: "#/components/schemas/Id"}
+        ttl_s: {$ref: "#/components/schemas/Seconds"}
+    LayoutFile:
+      description: A LIF 1.0 or 2.0 file, a Nav2 route graph, or an Open-RMF nav graph as JSON. Other keys are ignored.
+      type: object
+      anyOf: [required: [layouts], required: [origins], required: [features], required: [levels]]
     OccupancyGrid:
       description: |
         A nav_msgs/OccupancyGrid: bare, in `msg`, or in `values.map`. Values from 65 are walls, unless a top-level
@@ -827,12 +990,20 @@ components:
       anyOf: [required: [info, data], required: [msg], required: [values]]
     Summary:
       type: object
-      required: [map, version, kind, width, height, cells, sessions, warnings]
+      required: [map, version, kind, sessions, warnings]
+      oneOf:
+        - {properties: {kind: {const: grid}}, required: [width, height, cells]}
+        - {properties: {kind: {const: graph}}, required: [nodes, edges, levels, types, load_sets]}
       additionalProperties: false
       properties:
         map: {$ref: "#/components/schemas/Id"}
         version: {$ref: "#/components/schemas/Count"}
-        kind: {type: string, enum: [grid]}
+        kind: {type: string, enum: [grid, graph]}
+        nodes: {$ref: "#/components/schemas/Count"}
+        edges: {$ref: "#/components/schemas/Count", description: "One for each direction, without variants."}
+        levels: {type: array, items: {type: string}, description: "By `floor`. Empty if no node names one."}
+        types: {$ref: "#/components/schemas/Names", description: The vehicle types that the graph names.}
+        load_sets: {$ref: "#/components/schemas/Names"}
         width: {$ref: "#/components/schemas/Side"}
         height: {$ref: "#/components/schemas/Side"}
         floors: {type: integer, minimum: 2, description: Absent with one. The size is then the largest of any floor.}
@@ -859,9 +1030,11 @@ components:
         maps: {type: array, items: {$ref: "#/components/schemas/Summary"}}
 
     Change:
-      description: One where, and at least one what. A cell's wall, block and cost are each kept whatever the others are.
+      description: |
+        One where, and at least one what. A place's wall, block and cost are each kept whatever the others are.
+        On a graph, a pose, a rect or a polygon sets an area.
       type: object
-      oneOf: [required: [cell], required: [cells], required: [rect], required: [polygon]]
+      oneOf: [required: [cell], required: [cells], required: [rect], required: [polygon], required: [node], required: [lane], required: [edge]]
       anyOf: [required: [blocked], required: [cost], required: [wall]]
       additionalProperties: false
       properties:
@@ -869,6 +1042,9 @@ components:
         cells: {$ref: "#/components/schemas/Places"}
         rect: {$ref: "#/components/schemas/Rect"}
         polygon: {$ref: "#/components/schemas/Polygon"}
+        node: {$ref: "#/components/schemas/Name"}
+        lane: {$ref: "#/components/schemas/Lane"}
+        edge: {$ref: "#/components/schemas/Edge"}
         blocked: {type: boolean, description: A passing obstacle. False never opens a wall.}
         cost: {$ref: "#/components/schemas/Factor"}
         wall: {type: boolean, description: Edits the uploaded layout. False leaves an unknown cell unknown.}
@@ -891,7 +1067,7 @@ components:
       additionalProperties: false
       properties:
         version: {$ref: "#/components/schemas/Count"}
-        changed: {$ref: "#/components/schemas/Count", description: Cells whose state changed. With none the version stays.}
+        changed: {$ref: "#/components/schemas/Count", description: "Cells, nodes or edges whose state changed. With none the version stays."}
         walls_kept:
           $ref: "#/components/schemas/Count"
           description: "Only if a change has `blocked: false`. The walls that it named, which stay."
@@ -903,7 +1079,7 @@ components:
     Zone:
       description: One where, and at least one rule. Where zones overlap, the strictest rule wins.
       type: object
-      oneOf: [required: [cell], required: [cells], required: [rect], required: [polygon]]
+      oneOf: [required: [cell], required: [cells], required: [rect], required: [polygon], required: [node], required: [lane], required: [edge]]
       anyOf: [required: [blocked], required: [cost], required: [max_speed], required: [one_way]]
       additionalProperties: false
       properties:
@@ -912,6 +1088,9 @@ components:
         cells: {$ref: "#/components/schemas/Places"}
         rect: {$ref: "#/components/schemas/Rect"}
         polygon: {$ref: "#/components/schemas/Polygon"}
+        node: {$ref: "#/components/schemas/Name"}
+        lane: {$ref: "#/components/schemas/Lane"}
+        edge: {$ref: "#/components/schemas/Edge"}
         blocked: {type: boolean}
         cost: {$ref: "#/components/schemas/Factor"}
         max_speed: {type: number, minimum: 0.001, description: "It changes `eta_s` and `segments`, never the way."}
@@ -924,7 +1103,7 @@ components:
         types:
           description: It binds only these, and vehicles that have no type.
           type: array
-          items: {$ref: "#/components/schemas/Id"}
+          items: {$ref: "#/components/schemas/Name"}
           minItems: 1
           maxItems: 16
         loaded: {type: boolean, description: "It binds only vehicles that are so, and those that do not say."}
@@ -942,9 +1121,14 @@ components:
       required: [places]
       additionalProperties: false
       properties:
-        station: {$ref: "#/components/schemas/Id", description: Needed only in an upload's list.}
-        id: {$ref: "#/components/schemas/Id", description: Taken in place of `station`.}
-        places: {$ref: "#/components/schemas/Spots", minItems: 1, maxItems: 64}
+        station: {$ref: "#/components/schemas/Name", description: Needed only in an upload's list.}
+        id: {$ref: "#/components/schemas/Name", description: Taken in place of `station`.}
+        places:
+          description: On a graph they are nodes, and a pose stands for the nearest node within 1 m.
+          type: array
+          items: {oneOf: [$ref: "#/components/schemas/Spot", $ref: "#/components/schemas/Name"]}
+          minItems: 1
+          maxItems: 64
     StationList:
       type: object
       required: [version, stations]
@@ -1116,11 +1300,13 @@ components:
           oneOf: [$ref: "#/components/schemas/Changes", type: "null"]
         source: {type: string}
         ttl_s: {$ref: "#/components/schemas/Seconds"}
-        expired: {const: true, description: Blocks or zones have ended. The changes are the cells that no source blocks now.}
+        expired: {const: true, description: "Blocks, areas or zones have ended. The changes are the places that no source blocks now."}
         zones: {type: array, items: {$ref: "#/components/schemas/Zone"}}
         zones_removed: {type: array, items: {$ref: "#/components/schemas/Id"}}
         stations: {type: array, items: {$ref: "#/components/schemas/Station"}}
-        stations_removed: {type: array, items: {$ref: "#/components/schemas/Id"}}
+        stations_removed: {$ref: "#/components/schemas/Names"}
+        areas: {type: array, items: {$ref: "#/components/schemas/Area"}}
+        areas_removed: {type: array, items: {$ref: "#/components/schemas/Id"}}
     RemovedEvent:
       description: A session was deleted; or the map was, which ends the stream.
       type: object
@@ -1165,6 +1351,8 @@ components:
         - properties: {status: {const: 413}, code: {enum: [too_large]}}
         - properties:
             status: {const: 422}
-            code: {enum: [unknown_key, unsupported, missing_key, bad_value, bad_id, off_map, wrong_units, unknown_station]}
+            code:
+              enum: [unknown_key, unsupported, missing_key, bad_value, bad_id, off_map, wrong_units, unknown_station,
+                     unknown_node, unknown_edge, unknown_action, needs_graph]
         - properties: {status: {const: 429}, code: {enum: [too_many]}}
         - properties: {status: {const: 503}, code: {enum: [out_of_memory, unavailable]}}

@@ -8,6 +8,7 @@
 /* In pixels. Each edge is drawn to the right of its line, so that the two ways of a lane show apart. */
 #define LANE_PEN 1.0
 #define CLOSED_PEN 1.8
+#define ROUTE_PEN 2.0
 #define HALO_PEN 5.0
 #define LANE_OFFSET 2.0
 #define ARROW_SIZE 5.0
@@ -63,20 +64,27 @@ static Ink ink_along(Ink first, Point way, double step) {
     return (Ink)(first + (lround(atan2(way.y, way.x) / step) + 4) % 4);
 }
 
-static void stroke_element(const GraphView *view, uint32_t element, double pen, Ink ink) {
-    const GraphEdge *edge = element_edge(view->graph, element);
-    if (!edge) {
-        dot_place(view, &view->graph->nodes[element].place,
-                  pen + fmin(MOST_NODE_PEN - LANE_PEN, NODE_RADIUS_M * view->scale), ink);
-        return;
-    }
+/* From a point on it or beside it, or with NULL all of it. */
+static void stroke_edge(const GraphView *view, const GraphEdge *edge, const Point *start, double pen, Ink ink) {
     Point ends[2];
     size_t count = 0;
     const Point *line = graph_edge_line(view->graph, edge, ends, &count);
-    for (size_t i = 1; i < count && edge_is_on_level(view->graph, edge, view->level); i++) {
-        const Piece piece = piece_between(view, line[i - 1], line[i]);
+    Point at = start ? *start : line[0];
+    for (size_t i = start ? edge_nearest_point(view->graph, edge, at).next : 1;
+         i < count && edge_is_on_level(view->graph, edge, view->level); at = line[i++]) {
+        const Piece piece = piece_between(view, at, line[i]);
         canvas_stroke(&view->canvas, piece.from, piece.to, pen,
                       ink == INK_LANE ? ink_along(INK_LANE, piece.way, M_PI_4) : ink);
+    }
+}
+
+static void stroke_element(const GraphView *view, uint32_t element, double pen, Ink ink) {
+    const GraphEdge *edge = element_edge(view->graph, element);
+    if (edge) {
+        stroke_edge(view, edge, NULL, pen, ink);
+    } else {
+        dot_place(view, &view->graph->nodes[element].place,
+                  pen + fmin(MOST_NODE_PEN - LANE_PEN, NODE_RADIUS_M * view->scale), ink);
     }
 }
 
@@ -206,7 +214,7 @@ bool paint_graph(const GraphView *view, const Grid *grid, const Layer *sketch) {
     for (Nearby nearby = {.box = shown_box(view)}; nearby_next(view->graph, &nearby);) {
         const bool searched = sketch && layer_at(sketch, element_cell(nearby.element));
         if (searched) {
-            stroke_element(view, nearby.element, HALO_PEN, INK_SEARCH);
+            stroke_element(view, nearby.element, CLOSED_PEN, INK_SEARCHED_NODE);
         }
         paint_element(view, grid, nearby.element);
     }
@@ -220,6 +228,25 @@ bool paint_graph(const GraphView *view, const Grid *grid, const Layer *sketch) {
 }
 
 void paint_graph_route(const GraphView *view, const Route *route) {
-    (void)view;
-    (void)route;
+    const Way *way = &route->way;
+    const Place *position = &route->trip.position;
+    /* A route that memory left unplanned may be of an earlier graph. */
+    if (!way->frame || way->frame->graph != view->graph) {
+        return;
+    }
+    for (uint32_t leg = way->next; way->trail && leg < way->trail->count; leg++) {
+        if (leg == way->next && way->ahead < 1) {
+            stroke_edge(view, trail_edge(way->trail, view->graph, leg), &way->start, ROUTE_PEN, INK_ROUTE);
+        } else {
+            stroke_element(view, view->graph->node_count + way->trail->edges[leg], ROUTE_PEN, INK_ROUTE);
+        }
+    }
+    if (route->trip.has_goal && way->goal_place.form != PLACE_STATION) {
+        mark_place(view, &way->goal_place, MARK_DIAMOND, INK_GOAL);
+    }
+    if (position->floor == view->level) {
+        const double radius = route->trip.vehicle.numbers[VEHICLE_RADIUS] * view->scale;
+        canvas_ring(&view->canvas, in_pixels(view, place_metres(position)), radius, INK_BODY);
+        mark_place(view, position, MARK_DISC, INK_VEHICLE);
+    }
 }

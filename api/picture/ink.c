@@ -31,6 +31,7 @@ const InkLook INK_LOOKS[INKS] = {
     {'<', 100, 110, 120},
     {'v', 100, 110, 120},
     [INK_NODE] = {'O', 85, 95, 105},
+    [INK_SEARCHED_NODE] = {'o', 86, 180, 233},
     [INK_CLOSED_LANE] = {'Z', 140, 40, 0},
     [INK_WALL] = {'#', 30, 30, 30},
     [INK_BLOCK] = {'X', 213, 94, 0},

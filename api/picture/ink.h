@@ -20,6 +20,7 @@ typedef enum {
     INK_LANE,                 /* of a graph, along x; each next ink is turned by an eighth */
     INK_ARROW = INK_LANE + 4, /* towards +x; each next ink is turned by a quarter */
     INK_NODE = INK_ARROW + 4,
+    INK_SEARCHED_NODE,
     INK_CLOSED_LANE,
     INK_WALL,
     INK_BLOCK,

@@ -7,10 +7,57 @@ from harness import Client
 from workload import routes_of
 
 SITE = "/v1/maps/furnished"
+LANES = "/v1/maps/lanes"
 MANY_YEARS_S = 3e9
 
 
+CURVE = {
+    "degree": 2,
+    "knotVector": [0, 0, 0, 1, 1, 1],
+    "controlPoints": [{"x": 4, "y": 0}, {"x": 8, "y": 0, "weight": 0.7}, {"x": 8, "y": 4}],
+}
+GRAPH = {
+    "nodes": [
+        {"id": "a", "x": 0.1 + 0.2, "y": 0, "level": "ground"},
+        {
+            "id": 'Süd "2"',
+            "x": 4,
+            "y": 0,
+            "level": "ground",
+            "actions": [{"action": "pick", "parameters": {"height": 0.5}}],
+        },
+        {"id": "c", "x": 8, "y": 4, "level": "ground", "lift": "up"},
+        {"id": 7, "x": 8, "y": 4, "level": "first", "lift": "up"},
+    ],
+    "edges": [
+        {"from": "a", "to": 'Süd "2"', "max_speed": 1.5, "wall": True},
+        {"id": "bend", "from": 'Süd "2"', "to": "c", "trajectory": CURVE},
+        {"from": "c", "to": 7, "fixed_cost": 10},
+        {"from": 7, "to": "c", "fixed_cost": 10},
+        {"from": "c", "to": "a", "types": ["tug"], "loaded": False},
+    ],
+}
+
+
+def furnish_graph(client: Client) -> None:
+    client.ok("PUT", LANES, GRAPH)
+    client.ok("PUT", f"{LANES}/stations/Rampe%20%C3%A9%2F1", {"places": ['Süd "2"', 7]})
+    corners = [{"x": 7, "y": 3, "floor": 1}, {"x": 9, "y": 5, "floor": 1}]
+    for name, where in {"one": {"edge": "bend"}, "two": {"lane": ["c", 7]}, "three": {"rect": corners}}.items():
+        client.ok("PUT", f"{LANES}/zones/{name}", {**where, "max_speed": 0.3, "types": ["Typ ü"]})
+    for number, whose in enumerate([{}, {"source": "lidar"}, {"ttl_s": MANY_YEARS_S}]):
+        changes = [{"edge": [7, "c"], "blocked": True}, {"cell": {"x": number, "y": 9}, "blocked": True}]
+        client.ok("POST", f"{LANES}/deltas", {**whose, "changes": changes})
+    changes = [
+        {"edge": ["a", 'Süd "2"'], "wall": False},
+        {"node": "c", "cost": 2},
+        {"rect": corners, "cost": 3, "wall": True},
+    ]
+    client.ok("POST", f"{LANES}/deltas", {"changes": changes})
+
+
 def furnish(client: Client) -> None:
+    furnish_graph(client)
     ground = {"rows": ["." * 40] * 30 + ["..3..?" + "#" * 34] * 10, "layers": {"keepout": "ByCpGD", "speeds": "lDE"}}
     upper = {"width": 35, "height": 12, "walls": [[20, 5]], "origin": [2, 1, 0.25]}
     lifts = [{"places": [[5, 5, 0], [5, 5, 1]], "cost": 2.5}]
@@ -38,8 +85,14 @@ def furnish(client: Client) -> None:
         client.ok("PUT", f"{SITE}/sessions/{name}", {"vehicle": {**vehicle, "type": name, "loaded": True}, **trip})
 
 
+def export_of(client: Client, path: str) -> list[str]:
+    """With ends as "later"."""
+    export = client.call("GET", f"{path}/export").body
+    return re.sub(rb'(?<!"numbering":)\b([12]\d{9}(\.\d+)?|3000000000)', b'"later"', export).decode().splitlines()
+
+
 def furnishings(client: Client) -> Any:
-    """All that it holds, without what may differ between equally cheap routes, and with ends as "later"."""
-    export = re.sub(rb"\b[12]\d{9}(\.\d+)?|3000000000", b'"later"', client.call("GET", f"{SITE}/export").body)
+    """All that it holds, without what may differ between equally cheap routes."""
     routes = routes_of(client, "furnished", "revision", "path", "length", "segments", "eta_s")
-    return {"summary": client.ok("GET", SITE), "export": export.decode().splitlines(), "routes": routes}
+    graph = {"summary": client.ok("GET", LANES), "export": export_of(client, LANES)}
+    return {"summary": client.ok("GET", SITE), "export": export_of(client, SITE), "routes": routes, "graph": graph}

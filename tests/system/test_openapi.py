@@ -253,7 +253,7 @@ class RunningDaemonTest(DaemonTest):
                 if operation.examples:
                     self.assert_problem(self.send(operation, b"{"), 400, "bad_json")
                 for name in operation.ids:
-                    self.assert_problem(self.send(operation, ids={name: "a%20b"}), 422, "bad_id")
+                    self.assert_problem(self.send(operation, ids={name: "a%00b"}), 422, "bad_id")
                     if not (operation.method == "PUT" and operation.path.endswith(f"{{{name}}}")):
                         self.assertEqual(self.send(operation, ids={name: "absent"}).status, 404)
 

@@ -34,10 +34,12 @@ void *__wrap_realloc(void *memory, size_t size) {
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-/* No two ways of one trip cost the same, so a search that starts afresh gives the same answer. */
-static const struct {
+typedef struct {
     const char *line, *body;
-} SCRIPT[] = {
+} Step;
+
+/* No two ways of one trip cost the same, so a search that starts afresh gives the same answer. */
+static const Step GRID_SCRIPT[] = {
     {"PUT /v1/maps/m", "{\"rows\": [\"......\", \".####.\", \".####.\", \"...2..\"], \"walls\": [[1, 1]],"
                        "\"changes\": [{\"cell\": [4, 3], \"cost\": 2}]}"},
     {"PUT /v1/maps/m/sessions/a", "{\"start\": [0, 1], \"goal\": [5, 1]}"},
@@ -73,11 +75,35 @@ static const struct {
      "\"lifts\": [{\"places\": [[0, 0, 0], [0, 0, 1]], \"cost\": 2}]}"},
 };
 
-static void play(Desk *desk, size_t steps) {
+#define NODES                                                                                                          \
+    "{\"id\": \"a\", \"x\": 0, \"y\": 0, \"yaw\": 0, \"level\": \"L\"}, {\"id\": \"b\", \"x\": 4, \"y\": 4, "          \
+    "\"level\": \"L\", \"mutex\": [\"m\"], \"actions\": [{\"action\": \"pick\"}]}"
+#define EDGES                                                                                                          \
+    "{\"from\": \"b\", \"to\": \"a\", \"wall\": true, \"types\": [\"t\"]}, {\"id\": \"e\", \"from\": \"a\", \"to\": "  \
+    "\"b\", \"trajectory\": {\"knotVector\": [0, 0, 0.5, 1, 1],"                                                       \
+    "\"controlPoints\": [{\"x\": 0, \"y\": 0}, {\"x\": 4, \"y\": 0}, {\"x\": 4, \"y\": 4}]}}"
+
+static const Step GRAPH_SCRIPT[] = {
+    {"PUT /v1/maps/m", "{\"nodes\": [" NODES "], \"edges\": [" EDGES "], \"stations\": {\"s\": [\"b\"]},"
+                       "\"changes\": [{\"edge\": \"e\", \"cost\": 2}]}"},
+    {"POST /v1/maps/m/deltas", "{\"source\": \"x\", \"changes\": [{\"lane\": [\"a\", \"b\"], \"blocked\": true},"
+                               "{\"cell\": {\"x\": 2, \"y\": 1}, \"blocked\": true}]}"},
+    {"PUT /v1/maps/m/zones/z", "{\"edge\": \"e\", \"max_speed\": 1}"},
+    {"PUT /v1/maps/m/zones/y", "{\"rect\": [\"a\", \"s\"], \"cost\": 3}"},
+    {"PUT /v1/maps/m/stations/t", "{\"places\": [\"a\", {\"x\": 4, \"y\": 4.5}]}"},
+    {"GET /v1/maps/m/picture.txt", ""},
+    {"GET /v1/maps/m/export", ""},
+    {"PUT /v1/maps/m", "{\"nodes\": [{\"id\": \"c\", \"x\": 9, \"y\": 0}, " NODES "], \"edges\": [" EDGES "]}"},
+    {"POST /v1/maps/m/deltas", "{\"source\": \"*\", \"changes\": [{\"rect\": [\"a\", \"b\"], \"blocked\": false}]}"},
+    {"DELETE /v1/maps/m/zones/z", ""},
+    {"PUT /v1/maps/m", "levels:\n  L:\n    vertices: [[0, 0, {name: a}], [0, 3, {name: b}]]\n    lanes: [[0, 1]]\n"},
+};
+
+static void play(Desk *desk, const Step *script, size_t steps) {
     desk_open(desk);
     for (size_t i = 0; i < steps; i++) {
-        const Reply *reply = desk_call(desk, SCRIPT[i].line, SCRIPT[i].body);
-        REQUIRE(reply->status < 300, "%s: %s", SCRIPT[i].line, reply->body.data);
+        const Reply *reply = desk_call(desk, script[i].line, script[i].body);
+        REQUIRE(reply->status < 300, "%s: %s", script[i].line, reply->body.data);
     }
 }
 
@@ -93,25 +119,24 @@ static json_t *state_of(Desk *desk) {
     return state;
 }
 
-static json_t *state_after(size_t steps) {
+static json_t *state_after(const Step *script, size_t steps) {
     Desk desk;
-    play(&desk, steps);
+    play(&desk, script, steps);
     json_t *state = state_of(&desk);
     desk_close(&desk);
     return state;
 }
 
-START_TEST(a_request_without_memory_takes_effect_whole_or_not_at_all) {
-    const size_t step = (size_t)_i;
+static void fail_each_allocation(const Step *script, size_t step) {
     json_set_alloc_funcs(__wrap_malloc, free);
-    json_t *before = state_after(step);
-    json_t *after = state_after(step + 1);
+    json_t *before = state_after(script, step);
+    json_t *after = state_after(script, step + 1);
     long failing = 0;
     for (bool failed = true; failed; failing++) {
         Desk desk;
-        play(&desk, step);
+        play(&desk, script, step);
         allocations_left = failing;
-        const Reply *reply = desk_call(&desk, SCRIPT[step].line, SCRIPT[step].body);
+        const Reply *reply = desk_call(&desk, script[step].line, script[step].body);
         failed = allocations_left < 0;
         allocations_left = -1;
         const char *text = reply->body.data ? reply->body.data : "";
@@ -128,6 +153,15 @@ START_TEST(a_request_without_memory_takes_effect_whole_or_not_at_all) {
     json_decref(after);
 }
 
+START_TEST(a_request_without_memory_takes_effect_whole_or_not_at_all) {
+    fail_each_allocation(GRID_SCRIPT, (size_t)_i);
+}
+
+START_TEST(so_does_one_on_a_graph) {
+    fail_each_allocation(GRAPH_SCRIPT, (size_t)_i);
+}
+
 void add_allocation_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_request_without_memory_takes_effect_whole_or_not_at_all, 0, COUNT_OF(SCRIPT));
+    tcase_add_loop_test(tests, a_request_without_memory_takes_effect_whole_or_not_at_all, 0, COUNT_OF(GRID_SCRIPT));
+    tcase_add_loop_test(tests, so_does_one_on_a_graph, 0, COUNT_OF(GRAPH_SCRIPT));
 }

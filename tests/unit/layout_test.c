@@ -4,6 +4,7 @@
 #include "api/formats/text_file.h"
 #include "planner/array.h"
 #include "tests/support/form.h"
+#include "tests/unit/round_trip.h"
 #include "tests/unit/suites.h"
 
 #include <glob.h>
@@ -24,7 +25,7 @@
 
 #define NAV2_EDGE(rules)                                                                                               \
     "{'features':[{'geometry':{'type':'MultiLineString'},'properties':{'id':'e','startid':'a','endid':'b'," rules "}}" \
-                                                                                                                  "]}"
+    "]}"
 #define NAV2_NODE(properties) "{'geometry':{'type':'Point','coordinates':[0,0]},'properties':{" properties "}}"
 
 #define RMF(lanes) "levels:\n  L:\n    vertices: [[0, 0, {name: a}], [0, 0, {name: b}]]\n    lanes: [" lanes "]\n"
@@ -328,20 +329,23 @@ static void check_real_layout(const char *path) {
     const ssize_t size = getdelim(&content, &capacity, '\0', file);
     fclose(file);
     REQUIRE(size > 0, "%s is empty", path);
-    json_t *graph = translate((Text){content, (size_t)size});
+    Desk desk;
+    desk_open(&desk);
+    const Reply *reply = desk_send(&desk, "PUT /v1/maps/m", (Text){content, (size_t)size});
     if (strstr(path, ".building.")) {
-        ck_assert_msg(!graph && strstr(problem.detail, "Upload a nav graph"), "%s: %s", path, problem.detail);
+        ck_assert_msg(reply->status == 400 && strstr(reply->body.data, "Upload a nav graph"), "%s: %s", path,
+                      reply->body.data);
     } else {
-        ck_assert_msg(json_array_size(json_object_get(graph, "nodes")) > 1 &&
-                          json_array_size(json_object_get(graph, "edges")),
-                      "%s: %s", path, problem.detail);
-        ck_assert_msg(!strstr(warnings.data, "closed"), "%s: %s", path, warnings.data);
+        ck_assert_msg(reply->status == 201 && !strstr(reply->body.data, "closed") &&
+                          !strstr(reply->body.data, "\"edges\":0"),
+                      "%s: %s", path, reply->body.data);
+        desk_assert_export_loads(&desk);
     }
-    json_decref(graph);
+    desk_close(&desk);
     free(content);
 }
 
-START_TEST(real_layouts_are_translated) {
+START_TEST(real_layouts_load) {
     glob_t found = find_real_layouts();
     for (size_t i = 0; i < found.gl_pathc; i++) {
         if (!strstr(found.gl_pathv[i], ".schema.")) {
@@ -360,7 +364,7 @@ void add_layout_tests(TCase *tests) {
     tcase_add_test(tests, a_nav_graph_in_json_is_read_as_yaml_too);
     glob_t found = find_real_layouts();
     if (found.gl_pathc) {
-        tcase_add_test(tests, real_layouts_are_translated);
+        tcase_add_test(tests, real_layouts_load);
     } else {
         puts("skipped: real layout files, since FLEETPATH_TEST_MAPS has none");
         fflush(stdout);

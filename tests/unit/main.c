@@ -16,10 +16,19 @@ int main(void) {
         const char *name;
         void (*add)(TCase *tests);
     } GROUPS[] = {
-        {"map", add_map_tests},     {"search", add_search_tests},         {"route", add_route_tests},
-        {"fleet", add_fleet_tests}, {"property", add_property_tests},     {"body", add_body_tests},
-        {"site", add_site_tests},   {"allocation", add_allocation_tests}, {"scenario", add_scenario_tests},
-        {"ros", add_ros_tests},     {"picture", add_picture_tests},       {"layout", add_layout_tests},
+        {"map", add_map_tests},
+        {"search", add_search_tests},
+        {"route", add_route_tests},
+        {"fleet", add_fleet_tests},
+        {"property", add_property_tests},
+        {"body", add_body_tests},
+        {"site", add_site_tests},
+        {"allocation", add_allocation_tests},
+        {"scenario", add_scenario_tests},
+        {"ros", add_ros_tests},
+        {"picture", add_picture_tests},
+        {"layout", add_layout_tests},
+        {"graph_map", add_graph_map_tests},
     };
     Suite *suite = suite_create("fleetpathd");
     for (size_t i = 0; i < COUNT_OF(GROUPS); i++) {

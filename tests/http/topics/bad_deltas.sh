@@ -13,8 +13,8 @@ change_refused() {
 
 change_refused '{"cell": [0, 0], "bloked": true}' 422 unknown_key /bloked blocked
 change_refused '{"cell": [0, 0], "a/b~": true}' 422 unknown_key /a~1b~0 'not a known key'
-change_refused '{"node": "n1", "blocked": true}' 422 unsupported /node 'not supported'
-change_refused '{"lane": ["n1", "n2"], "blocked": true}' 422 unsupported /lane 'not supported'
+change_refused '{"node": "n1", "blocked": true}' 422 needs_graph /node 'this map is a grid'
+change_refused '{"lane": ["n1", "n2"], "blocked": true}' 422 needs_graph /lane 'this map is a grid'
 change_refused '[0, 0]' 422 bad_value '' 'an object'
 change_refused '{"blocked": true}' 422 missing_key '' where
 change_refused '{"cell": [0, 0], "cells": [], "blocked": true}' 422 bad_value '' 'exactly one'
