@@ -1,5 +1,6 @@
 /* Writes what sessions answered. */
 #include "api/handlers.h"
+#include "api/order/order.h"
 #include "api/place_json.h"
 #include "api/ros_path.h"
 
@@ -29,7 +30,7 @@ static void explain(const Call *call, const Task *task, const Field *object) {
     case STATUS_TOO_MANY_KINDS:
         problem_set(object->problem, PROBLEM_TOO_MANY,
                     "The map has %" PRIu64 " kinds of vehicle, which is the limit (max_kinds). Let vehicles share a "
-                    "radius, margin, unknown, type and loaded.",
+                    "radius, margin, unknown, type, loaded and load_set.",
                     call->settings->limits.max_kinds);
         break;
     case STATUS_NO_SESSION:
@@ -63,7 +64,9 @@ void write_answer(Call *call) {
     } else if (task->report->kind == REPORT_CLOSE) {
         call->reply.status = 204;
         call->reply.content_type = NULL;
-    } else if (call->query.as_ros_path) {
+    } else if (call->query.format == AS_ORDER) {
+        order_write(call, &task->answer.route);
+    } else if (call->query.format == AS_ROS_PATH) {
         ros_path_write(&call->reply.body, &task->answer.route, call->query.style.form, &call->problem);
         buffer_add_text(&call->reply.body, "\n");
     } else {
@@ -147,7 +150,9 @@ size_t size_of_routes(const Call *call) {
         const Task *task = &batch->tasks[i];
         if (task->answer.status != STATUS_OK) {
             size += ERROR_BYTES;
-        } else if (call->query.as_ros_path) {
+        } else if (call->query.format == AS_ORDER) {
+            size += order_size(&task->answer.route);
+        } else if (call->query.format == AS_ROS_PATH) {
             size += ros_path_size(&task->answer.route);
         } else if (task->answer.news || call->command.kind == COMMAND_REPORT) {
             size += route_json_size(&task->answer.route, call->query.style);

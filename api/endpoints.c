@@ -8,6 +8,7 @@
 
 #define STYLE "path, stats, units"
 #define EDIT STYLE ", dry_run"
+#define READ_AS STYLE ", as, version, header_id, manufacturer, serial_number, order_id, map_id"
 #define VIEW "rect, scale, floor, search, units"
 
 /* Searched in order, so the busiest come first. */
@@ -17,7 +18,7 @@ const Endpoint ENDPOINTS[] = {
     {"POST",   MAP "/positions",    ACCESS_WRITE,  BODY_JSON, STYLE,               ACTION_COMMAND,    COMMAND_REPORT,      read_batch,    write_batch,        size_of_routes},
     {"POST",   MAP "/deltas",       ACCESS_WRITE,  BODY_JSON, EDIT,                ACTION_COMMAND,    COMMAND_DELTA,       read_delta,    write_delta,        size_of_routes},
     {"POST",   SESSION "/goal",     ACCESS_WRITE,  BODY_JSON, STYLE,               ACTION_COMMAND,    COMMAND_REPORT,      read_goal,     write_answer,       size_of_routes},
-    {"GET",    SESSION,             ACCESS_READ,   BODY_NONE, STYLE ", as",        ACTION_COMMAND,    COMMAND_REPORT,      read_look,     write_answer,       size_of_routes},
+    {"GET",    SESSION,             ACCESS_READ,   BODY_NONE, READ_AS,             ACTION_COMMAND,    COMMAND_REPORT,      read_look,     write_answer,       size_of_routes},
     {"PUT",    SESSION,             ACCESS_WRITE,  BODY_JSON, STYLE,               ACTION_COMMAND,    COMMAND_REPORT,      read_open,     write_answer,       size_of_routes},
     {"DELETE", SESSION,             ACCESS_WRITE,  BODY_NONE, "",                  ACTION_COMMAND,    COMMAND_REPORT,      read_close,    write_answer,       NULL},
     {"GET",    MAP "/sessions",     ACCESS_READ,   BODY_NONE, STYLE ", since",     ACTION_COMMAND,    COMMAND_READ_ROUTES, NULL,          write_routes,       size_of_routes},

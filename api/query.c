@@ -4,16 +4,19 @@
 #include "planner/array.h"
 
 #include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
 
-enum { LONGEST_PART = 128 };
+enum { LONGEST_PART = NAME_MAX_LENGTH + 1 };
 
-bool percent_decode(Text text, char *out, size_t capacity, Text *decoded) {
+/* In a query, + is a space. */
+static bool decode(Text text, char plus, char *out, size_t capacity, Text *decoded) {
     size_t size = 0;
     for (size_t i = 0; i < text.size; i++, size++) {
         if (size + 1 >= capacity) {
             return false;
         }
-        out[size] = text.data[i];
+        out[size] = (char)(text.data[i] == '+' ? plus : text.data[i]);
         if (text.data[i] == '%') {
             if (text.size - i < 3 || !isxdigit((unsigned char)text.data[i + 1]) ||
                 !isxdigit((unsigned char)text.data[i + 2])) {
@@ -27,6 +30,10 @@ bool percent_decode(Text text, char *out, size_t capacity, Text *decoded) {
     out[size] = '\0';
     *decoded = (Text){out, size};
     return true;
+}
+
+bool percent_decode(Text text, char *out, size_t capacity, Text *decoded) {
+    return decode(text, '+', out, capacity, decoded);
 }
 
 static bool read_path(Text value, Query *query) {
@@ -60,8 +67,41 @@ static bool read_units(Text value, Query *query) {
 }
 
 static bool read_as(Text value, Query *query) {
-    query->as_ros_path = true;
-    return text_equals(value, "ros_path");
+    query->format = text_equals(value, "ros_path") ? AS_ROS_PATH : AS_ORDER;
+    return words_include("ros_path, vda5050", value);
+}
+
+/* An order names all three parts of its version. */
+static bool read_version(Text value, Query *query) {
+    const size_t stem = strlen("2.1");
+    uint64_t patch = 0;
+    if (!(text_starts_with(value, "2.1") || text_starts_with(value, "3.0")) ||
+        (value.size > stem && (value.data[stem] != '.' || !text_to_number(text_after(value, stem + 1), &patch)))) {
+        return false;
+    }
+    snprintf(query->order.version.text, sizeof query->order.version.text, "%.3s.%" PRIu64, value.data, patch);
+    return true;
+}
+
+static bool read_header_id(Text value, Query *query) {
+    query->order.has_header_id = true;
+    return text_to_number(value, &query->order.header_id) && query->order.header_id <= UINT32_MAX;
+}
+
+static bool read_manufacturer(Text value, Query *query) {
+    return name_from_text(value, &query->order.manufacturer);
+}
+
+static bool read_serial_number(Text value, Query *query) {
+    return name_from_text(value, &query->order.serial_number);
+}
+
+static bool read_order_id(Text value, Query *query) {
+    return name_from_text(value, &query->order.order_id);
+}
+
+static bool read_map_id(Text value, Query *query) {
+    return name_from_text(value, &query->order.map_id);
 }
 
 static bool read_floor(Text value, Query *query) {
@@ -106,7 +146,13 @@ static const struct {
 } PARAMETERS[] = {
     {"path", read_path, "waypoints, cells, smooth or none"},
     {"units", read_units, "cells"},
-    {"as", read_as, "ros_path"},
+    {"as", read_as, "ros_path or vda5050"},
+    {"version", read_version, "2.1.0 or 3.0.0"},
+    {"header_id", read_header_id, "a whole number from 0 to 4294967295"},
+    {"manufacturer", read_manufacturer, NAME_RULE},
+    {"serial_number", read_serial_number, NAME_RULE},
+    {"order_id", read_order_id, NAME_RULE},
+    {"map_id", read_map_id, NAME_RULE},
     {"same_frame", read_same_frame, "true or false"},
     {"dry_run", read_dry_run, "true or false"},
     {"floor", read_floor, "a floor's number, from 0"},
@@ -122,16 +168,40 @@ static bool read_parameter(Text name, Text encoded, const char *allowed, Query *
         if (text_equals(name, PARAMETERS[i].name) && words_include(allowed, name)) {
             char storage[LONGEST_PART];
             Text value;
-            return (percent_decode(encoded, storage, sizeof storage, &value) && PARAMETERS[i].read(value, query)) ||
+            return (decode(encoded, ' ', storage, sizeof storage, &value) && PARAMETERS[i].read(value, query)) ||
                    problem_set(problem, PROBLEM_BAD_VALUE, "?%s is \"%.*s\", but must be %s.", PARAMETERS[i].name,
                                excerpt_length(encoded.size), encoded.data, PARAMETERS[i].form);
         }
     }
-    const bool unbuilt = text_equals(name, "force");
+    const bool unbuilt = words_include("force, update_id, from_step", name);
     return problem_set(problem, unbuilt ? PROBLEM_UNSUPPORTED : PROBLEM_UNKNOWN_KEY, "?%.*s is %s. This call takes %s.",
                        excerpt_length(name.size), name.data,
                        unbuilt ? "not supported by this version" : "not known here",
                        *allowed ? allowed : "no parameters");
+}
+
+static bool check_order(const Query *query, Problem *problem) {
+    const OrderHeader *order = &query->order;
+    const struct {
+        const char *name;
+        bool given;
+    } parts[] = {{"version", *order->version.text},
+                 {"header_id", order->has_header_id},
+                 {"manufacturer", *order->manufacturer.text},
+                 {"serial_number", *order->serial_number.text},
+                 {"order_id", *order->order_id.text},
+                 {"map_id", *order->map_id.text}};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (parts[i].given && query->format != AS_ORDER) {
+            return problem_set(problem, PROBLEM_UNKNOWN_KEY, "?%s is only for an order. Add as=vda5050.", parts[i].name);
+        }
+        if (!parts[i].given && query->format == AS_ORDER && i + 1 < COUNT_OF(parts)) {
+            return problem_set(problem, PROBLEM_MISSING_KEY,
+                               "?%s is missing. An order needs version, header_id, manufacturer, serial_number and order_id.",
+                               parts[i].name);
+        }
+    }
+    return true;
 }
 
 bool query_read(Text text, const char *allowed, Query *query, Problem *problem) {
@@ -143,5 +213,5 @@ bool query_read(Text text, const char *allowed, Query *query, Problem *problem) 
             return false;
         }
     }
-    return true;
+    return check_order(query, problem);
 }

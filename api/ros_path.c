@@ -31,9 +31,10 @@ static void write_leg(void *context, const Vertex *vertex) {
         return;
     }
     const Place from = writer->at;
-    writer->at = frame_place(writer->way->frame, vertex->point, PLACE_POSE);
+    const Frame *frame = writer->way->frame;
+    writer->at = frame->graph ? (Place){.x = vertex->point.x, .y = vertex->point.y} : frame_place(frame, vertex->point, PLACE_POSE);
     const Point along = {writer->at.x - from.x, writer->at.y - from.y};
-    writer->at.yaw = writer->begun ? atan2(along.y, along.x) : from.yaw;
+    writer->at.yaw = writer->begun && hypot(along.x, along.y) > 0 ? atan2(along.y, along.x) : from.yaw;
     const size_t pieces = writer->begun ? (size_t)ceil(hypot(along.x, along.y) / SPACING_M - 1e-6) : 0;
     for (size_t i = 0; i < pieces; i++) {
         const double share = (double)i / (double)pieces;
@@ -43,13 +44,27 @@ static void write_leg(void *context, const Vertex *vertex) {
     writer->begun = true;
 }
 
+typedef struct {
+    Point at;
+    double cell_size, poses;
+} Counter;
+
+static void count_leg(void *context, const Vertex *vertex) {
+    Counter *counter = context;
+    counter->poses += vertex->by_lift ? 0 : 1 + point_distance(counter->at, vertex->point) * counter->cell_size / SPACING_M;
+    counter->at = vertex->point;
+}
+
+/* By its line, since a graph's lengths are free of that. */
 static double pose_count(const Route *route) {
-    return way_measure(&route->way, TRACE_WAYPOINTS, 0).length / SPACING_M;
+    Counter counter = {route->way.start, frame_cell_size(route->way.frame), 0};
+    way_trace(&route->way, TRACE_WAYPOINTS, count_leg, &counter);
+    return counter.poses;
 }
 
 bool ros_path_write(Buffer *out, const Route *route, TraceForm form, Problem *problem) {
     const Way *way = &route->way;
-    if (way->frame->resolution == 0) {
+    if (!frame_has_metres(way->frame)) {
         return problem_set(problem, PROBLEM_WRONG_UNITS,
                            "?as=ros_path is in metres, but the map has no resolution. Upload it with one.");
     }
@@ -70,5 +85,5 @@ bool ros_path_write(Buffer *out, const Route *route, TraceForm form, Problem *pr
 
 size_t ros_path_size(const Route *route) {
     const double poses = pose_count(route);
-    return route->way.frame->resolution > 0 && poses <= MOST_POSES ? (size_t)poses * POSE_BYTES : 0;
+    return frame_has_metres(route->way.frame) && poses <= MOST_POSES ? (size_t)poses * POSE_BYTES : 0;
 }

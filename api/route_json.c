@@ -1,8 +1,11 @@
 #include "api/route_json.h"
 
+#include "api/pace_json.h"
 #include "api/place_json.h"
+#include "api/trail_json.h"
+#include "api/trip_json.h"
 
-enum { CELL_BYTES = 16, POSE_BYTES = 40, ROUTE_BYTES = 256, DECIMALS = 6 };
+enum { CELL_BYTES = 16, POSE_BYTES = 40, ROUTE_BYTES = 256 };
 
 static const struct {
     const char *status, *reason;
@@ -14,7 +17,12 @@ static const struct {
     [WAY_START_BLOCKED] = {"no_path", "start_blocked"},
     [WAY_GOAL_BLOCKED] = {"no_path", "goal_blocked"},
     [WAY_UNREACHABLE] = {"no_path", "unreachable"},
+    [WAY_OFF_ROUTE] = {"off_route", NULL},
 };
+
+const char *way_status_name(WayStatus status) {
+    return STATUS_NAMES[status].reason ? STATUS_NAMES[status].reason : STATUS_NAMES[status].status;
+}
 
 static double speed_of(const Route *route) {
     return route->trip.vehicle.numbers[VEHICLE_SPEED];
@@ -54,18 +62,6 @@ static void write_waypoint(void *context, const Vertex *vertex) {
     write_vertex(writer, vertex->point);
 }
 
-static void write_limit(Buffer *out, Pace pace, double speed) {
-    const double limit = pace_max_speed(pace, speed);
-    if (limit > 0) {
-        buffer_add_text(out, ",\"max_speed\":");
-        buffer_add_decimal(out, limit, DECIMALS);
-    }
-    if (pace.percent && speed == 0) {
-        buffer_add_text(out, ",\"speed_percent\":");
-        buffer_add_number(out, pace.percent);
-    }
-}
-
 static void write_segment(void *context, const Vertex *vertex) {
     PathWriter *writer = context;
     Buffer *out = writer->out;
@@ -77,7 +73,7 @@ static void write_segment(void *context, const Vertex *vertex) {
         if (vertex->by_lift) {
             buffer_add_text(out, ",\"lift\":true");
         } else {
-            write_limit(out, vertex->pace, speed_of(writer->route));
+            pace_write(out, vertex->pace, speed_of(writer->route));
         }
         buffer_add_text(out, "}");
     }
@@ -105,7 +101,11 @@ static void write_head(Buffer *out, const Route *route) {
 
 static void write_position(Buffer *out, const Route *route) {
     buffer_add_text(out, ",\"position\":");
-    write_point(out, route, route->way.start, &route->trip.position);
+    if (route->way.frame->graph) {
+        place_write(out, &route->trip.position, &route->trip.node);
+    } else {
+        write_point(out, route, route->way.start, &route->trip.position);
+    }
 }
 
 static void write_goal(Buffer *out, const Route *route) {
@@ -114,16 +114,21 @@ static void write_goal(Buffer *out, const Route *route) {
         return;
     }
     buffer_add_text(out, ",\"goal\":");
-    write_point(out, route, route->way.goal, &route->way.goal_place);
+    if (route->way.frame->graph) {
+        place_write_on(out, route->way.frame, &route->way.goal_place, &route->trip.station);
+    } else {
+        write_point(out, route, route->way.goal, &route->way.goal_place);
+    }
     if (route->trip.goal.form == PLACE_STATION) {
         buffer_add_text(out, ",\"station\":");
         place_write(out, &route->trip.goal, &route->trip.station);
     }
+    errand_write(out, route->trip.errand);
 }
 
 static void write_figure(Buffer *out, const Route *route, const char *key, double figure) {
     buffer_add_text(out, key);
-    if (route->way.path) {
+    if (way_is_found(&route->way)) {
         buffer_add_decimal(out, figure, DECIMALS);
     } else {
         buffer_add_text(out, "null");
@@ -133,7 +138,7 @@ static void write_figure(Buffer *out, const Route *route, const char *key, doubl
 static WayMeasure write_figures(Buffer *out, const Route *route, TraceForm form) {
     const Way *way = &route->way;
     const WayMeasure measure = way_measure(way, form, speed_of(route));
-    write_figure(out, route, ",\"cost\":", (double)way_total(way) / (double)COST_UNIT * frame_cell_size(way->frame));
+    write_figure(out, route, ",\"cost\":", (double)way_total(way) / frame_cost_unit(way->frame));
     write_figure(out, route, ",\"length\":", measure.length);
     if (speed_of(route) > 0) {
         write_figure(out, route, ",\"eta_s\":", measure.time_s);
@@ -163,11 +168,13 @@ void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored
     write_position(out, route);
     write_goal(out, route);
     const WayMeasure measure = write_figures(out, route, style.form);
-    if (!style.no_path) {
+    if (!style.no_path && route->way.frame->graph) {
+        trail_write(out, route, measure.has_segments);
+    } else if (!style.no_path) {
         write_trace(out, route, style.form, ",\"path\":[", write_waypoint);
-    }
-    if (!style.no_path && measure.has_segments) {
-        write_trace(out, route, style.form, ",\"segments\":[", write_segment);
+        if (measure.has_segments) {
+            write_trace(out, route, style.form, ",\"segments\":[", write_segment);
+        }
     }
     if (style.stats) {
         write_stats(out, &route->stats);
@@ -185,7 +192,7 @@ void route_write_position(Buffer *out, const Route *route, RouteStyle style) {
 size_t route_json_size(const Route *route, RouteStyle style) {
     const Way *way = &route->way;
     if (!way->path || style.no_path) {
-        return ROUTE_BYTES;
+        return ROUTE_BYTES + (style.no_path ? 0 : trail_json_size(way));
     }
     const size_t places = style.form == TRACE_CELLS ? way_steps(way) : way->path->count - way->next;
     const size_t copies = way->path->paces || way->frame->landing_count ? 4 : 1;

@@ -12,6 +12,9 @@ typedef struct {
 
 void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored);
 
+/* Its reason, if it has one. */
+const char *way_status_name(WayStatus status);
+
 /* What changes as a vehicle drives along its route. */
 void route_write_position(Buffer *out, const Route *route, RouteStyle style);
 

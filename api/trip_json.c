@@ -5,6 +5,8 @@
 #define MOST_LENGTH 1e6
 #define MOST_TURN_COST 1e4
 
+enum { MOST_PARAMETER_BYTES = 4096 };
+
 static const struct {
     const char *name;
     double least, most;
@@ -19,6 +21,7 @@ static const struct {
     [VEHICLE_SWITCH_MARGIN] = {"switch_margin", 0, 1},
     [VEHICLE_LOADED] = {"loaded", 0, 0},
     [VEHICLE_TYPE] = {"type", 0, 0},
+    [VEHICLE_LOAD_SET] = {"load_set", 0, 0},
 };
 
 bool field_load(const Field *loaded, Load *load) {
@@ -49,8 +52,8 @@ static bool read_vehicle_number(const Field *field, VehicleKey key, double *numb
 /* A key that is null goes back to its default. */
 static bool read_vehicle(const Field *object, Report *report) {
     static const Keys KEYS = {
-        "moves, radius, margin, tolerance, turn_cost, unknown, speed, switch_margin, loaded, type",
-        "load_set, braking_distance"};
+        "moves, radius, margin, tolerance, turn_cost, unknown, speed, switch_margin, loaded, type, load_set",
+        "braking_distance"};
     Vehicle *vehicle = &report->vehicle;
     bool read = field_object(object, KEYS);
     for (VehicleKey key = VEHICLE_MOVES; read && key < VEHICLE_KEYS; key++) {
@@ -58,11 +61,43 @@ static bool read_vehicle(const Field *object, Report *report) {
         report->vehicle_keys |= (uint32_t)(field.value != NULL) << key;
         if (field_is_given(&field)) {
             vehicle->given |= 1U << key;
-            read = key == VEHICLE_TYPE ? field_id(&field, &vehicle->type)
+            read = key >= VEHICLE_TYPE ? field_name(&field, key == VEHICLE_TYPE ? &vehicle->type : &vehicle->load_set)
                                        : read_vehicle_number(&field, key, &vehicle->numbers[key]);
         }
     }
     return read;
+}
+
+static bool read_errand(const Field *goal, Errand **errand) {
+    const Field action = field_member(goal, "action");
+    const Field parameters = field_member(goal, "parameters");
+    const bool has_parameters = field_is_given(&parameters);
+    Id name;
+    if (!field_is_given(&action) && !has_parameters) {
+        return true;
+    }
+    if (!field_name(&action, &name) ||
+        (has_parameters && !field_expect(&parameters, json_is_object(parameters.value), "an object of keys and values"))) {
+        return false;
+    }
+    Buffer text = {0};
+    if (has_parameters) {
+        buffer_add_value(&text, parameters.value);
+    }
+    const bool fits = text.size <= MOST_PARAMETER_BYTES;
+    *errand = fits && !text.failed ? errand_new(&name, text.size ? text.data : "", text.size) : NULL;
+    buffer_free(&text);
+    return *errand || (fits ? problem_no_memory(goal->problem)
+                            : field_fail(&parameters, PROBLEM_TOO_LARGE, "may take at most %d bytes.", MOST_PARAMETER_BYTES));
+}
+
+static bool read_start(const Field *position, Report *report) {
+    const Field action = field_member(position, "action");
+    const Field parameters = field_member(position, "parameters");
+    const Field *stray = field_is_given(&action) ? &action : &parameters;
+    report->has_position = true;
+    return field_place(position, &report->position, &report->position_station) &&
+           (!field_is_given(stray) || field_fail(stray, PROBLEM_UNKNOWN_KEY, "is only for a goal."));
 }
 
 bool report_read(const Field *object, Keys keys, const char *position_key, Report *report) {
@@ -74,15 +109,14 @@ bool report_read(const Field *object, Keys keys, const char *position_key, Repor
     }
     if (position_key) {
         const Field position = field_member(object, position_key);
-        report->has_position = true;
-        if (!field_place(&position, &report->position, &report->position_station)) {
+        if (!read_start(&position, report)) {
             return false;
         }
     }
     /* For the goal, null is a value: parked. */
     report->goal_change = field_is_given(&goal) ? GOAL_SET : goal.value ? GOAL_NONE : GOAL_KEEP;
     report->has_seq = field_is_given(&seq);
-    return (!field_is_given(&goal) || field_place(&goal, &report->goal, &report->goal_station)) &&
+    return (!field_is_given(&goal) || (field_fixed_place(&goal, &report->goal, &report->goal_station) && read_errand(&goal, &report->errand))) &&
            (!field_is_given(&vehicle) || read_vehicle(&vehicle, report)) &&
            (!report->has_seq || field_whole(&seq, 0, INT64_MAX, &report->seq));
 }
@@ -92,8 +126,8 @@ bool report_read_opening(const Field *object, Report *report) {
 }
 
 static void write_vehicle_value(Buffer *out, const Vehicle *vehicle, VehicleKey key) {
-    if (key == VEHICLE_TYPE) {
-        buffer_add_format(out, "\"%s\"", vehicle->type.text);
+    if (key >= VEHICLE_TYPE) {
+        buffer_add_string(out, key == VEHICLE_TYPE ? vehicle->type.text : vehicle->load_set.text);
     } else if (key == VEHICLE_LOADED) {
         buffer_add_text(out, vehicle->numbers[key] == LOAD_LOADED ? "true" : "false");
     } else if (key == VEHICLE_UNKNOWN && vehicle->numbers[key] == 0) {
@@ -103,12 +137,28 @@ static void write_vehicle_value(Buffer *out, const Vehicle *vehicle, VehicleKey 
     }
 }
 
+void errand_write(Buffer *out, const Errand *errand) {
+    if (errand) {
+        buffer_add_text(out, ",\"action\":");
+        buffer_add_string(out, errand->action.text);
+        buffer_add_text(out, *errand->parameters ? ",\"parameters\":" : "");
+        buffer_add_text(out, errand->parameters);
+    }
+}
+
+static void write_goal(Buffer *out, const Trip *trip) {
+    const bool is_object = trip->goal.form == PLACE_STATION || trip->errand;
+    buffer_add_text(out, is_object ? ",\"goal\":{\"station\":" : ",\"goal\":");
+    place_write(out, &trip->goal, &trip->station);
+    errand_write(out, trip->errand);
+    buffer_add_text(out, is_object ? "}" : "");
+}
+
 void trip_write(Buffer *out, const Trip *trip) {
     buffer_add_text(out, "{\"start\":");
-    place_write(out, &trip->position, NULL);
+    place_write(out, &trip->position, &trip->node);
     if (trip->has_goal) {
-        buffer_add_text(out, ",\"goal\":");
-        place_write(out, &trip->goal, &trip->station);
+        write_goal(out, trip);
     }
     if (trip->has_seq) {
         buffer_add_text(out, ",\"seq\":");

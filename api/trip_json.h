@@ -17,3 +17,6 @@ bool report_read(const Field *object, Keys keys, const char *position_key, Repor
 /* The body that opens a session, and the one that would open it as it is now. */
 bool report_read_opening(const Field *object, Report *report);
 void trip_write(Buffer *out, const Trip *trip);
+
+/* As members, each after a comma. Nothing for NULL. */
+void errand_write(Buffer *out, const Errand *errand);

@@ -147,24 +147,24 @@ typedef struct {
     Effects effects;
 } Chore;
 
-static void end_errand(Effects *effects) {
-    Chore *errand = CONTAINER_OF(effects, Chore, effects);
-    errand->sites->restoring -= errand->command.kind == COMMAND_REPORT;
+static void end_chore(Effects *effects) {
+    Chore *chore = CONTAINER_OF(effects, Chore, effects);
+    chore->sites->restoring -= chore->command.kind == COMMAND_REPORT;
     effects_free(effects);
-    command_free(&errand->command);
-    free(errand);
+    command_free(&chore->command);
+    free(chore);
 }
 
 /* Takes over the command, unless there is no memory. */
-static bool run_errand(const Tenant *tenant, const Command *command) {
-    Chore *errand = malloc(sizeof *errand);
-    if (errand) {
-        errand->sites = tenant->sites;
-        errand->command = *command;
-        errand->sites->restoring += command->kind == COMMAND_REPORT;
-        site_apply(tenant->site, &errand->command, &errand->effects, end_errand);
+static bool run_chore(const Tenant *tenant, const Command *command) {
+    Chore *chore = malloc(sizeof *chore);
+    if (chore) {
+        chore->sites = tenant->sites;
+        chore->command = *command;
+        chore->sites->restoring += command->kind == COMMAND_REPORT;
+        site_apply(tenant->site, &chore->command, &chore->effects, end_chore);
     }
-    return errand != NULL;
+    return chore != NULL;
 }
 
 void sites_sweep(Sites *sites) {
@@ -174,7 +174,7 @@ void sites_sweep(Sites *sites) {
         const int64_t due_ms = next_sweep_ms(tenant);
         if (due_ms && due_ms <= now_ms) {
             tenant->swept_ms = now_ms;
-            run_errand(tenant, &(Command){.kind = COMMAND_EXPIRE, .now_ms = now_ms});
+            run_chore(tenant, &(Command){.kind = COMMAND_EXPIRE, .now_ms = now_ms});
         }
         plan_sweep(tenant);
     }
@@ -183,7 +183,7 @@ void sites_sweep(Sites *sites) {
 /* The site takes calls at once: each waits only for the sessions that it concerns. */
 static bool restore(Tenant *tenant, LoadedMap *map) {
     const Command command = {.kind = COMMAND_REPORT, .reports = map->sessions, .report_count = map->session_count};
-    const bool begun = open_site(tenant, map->stored.grid, map->version) && run_errand(tenant, &command);
+    const bool begun = open_site(tenant, map->stored.grid, map->version) && run_chore(tenant, &command);
     map->sessions = begun ? NULL : map->sessions;
     plan_sweep(tenant);
     if (!begun || site_fleet(tenant->site)->open_count != map->session_count) {

@@ -49,11 +49,16 @@ static Status apply_position(Trip *trip, const Report *report, const Grid *grid,
     return STATUS_OK;
 }
 
-size_t trip_goal_nodes(const Trip *trip, const Grid *grid, Place nodes[STATION_MAX_PLACES]) {
+const Rule *trip_goal_action(const Trip *trip, const Graph *graph, uint32_t node) {
     static const Id ANY_STATION;
+    const Id *station = trip->goal.form == PLACE_STATION ? &trip->station : &ANY_STATION;
+    return trip->errand ? graph_find_action(graph, node, &trip->errand->action, station, graph_type_bit(graph, &trip->vehicle.type))
+                        : NULL;
+}
+
+size_t trip_goal_nodes(const Trip *trip, const Grid *grid, Place nodes[STATION_MAX_PLACES]) {
     const Graph *graph = grid->frame->graph;
     const uint64_t type = graph_type_bit(graph, &trip->vehicle.type);
-    const Id *station = trip->goal.form == PLACE_STATION ? &trip->station : &ANY_STATION;
     const Places goals = station_lookup(grid, &trip->goal, &trip->station);
     size_t count = 0;
     for (const Place *goal = goals.places; goal < goals.places + goals.count; goal++) {
@@ -62,7 +67,7 @@ size_t trip_goal_nodes(const Trip *trip, const Grid *grid, Place nodes[STATION_M
         if (place_snap(grid, node, type) == STATUS_OK) {
             node->yaw = goal->yaw;
             node->has_yaw = goal->has_yaw;
-            count += !trip->errand || graph_find_action(graph, node->node, &trip->errand->action, station, type);
+            count += !trip->errand || trip_goal_action(trip, graph, node->node);
         }
     }
     return count;

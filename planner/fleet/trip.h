@@ -58,6 +58,9 @@ Status trip_apply(Trip *trip, const Report *report, const Grid *grid, bool cells
  * it does not fit there. */
 bool trip_carry(Trip *trip, const Frame *from, const Frame *to);
 
+/* How a node offers its errand. NULL if it does not, or there is no errand. */
+const Rule *trip_goal_action(const Trip *trip, const Graph *graph, uint32_t node);
+
 /* On a graph, the nodes where it may end, whether or not they are open: those that offer its errand. Each has the yaw
  * that was asked for. Returns their number. */
 size_t trip_goal_nodes(const Trip *trip, const Grid *grid, Place nodes[STATION_MAX_PLACES]);

@@ -13,6 +13,12 @@ static inline Bearing bearing_of_angle(double radians) {
     return (Bearing)lround((remainder(radians / (2 * M_PI), 1) + 1) * BEARING_TURN) % BEARING_TURN;
 }
 
+/* From -pi to pi, and true to so many decimals. */
+enum { BEARING_DECIMALS = 5 };
+static inline double bearing_angle(Bearing bearing) {
+    return remainder((double)bearing / BEARING_TURN, 1) * 2 * M_PI;
+}
+
 static inline uint32_t bearing_between(Bearing a, Bearing b) {
     const uint32_t angle = a == BEARING_ANY || b == BEARING_ANY ? 0 : (a - b) % BEARING_TURN;
     return angle < BEARING_TURN - angle ? angle : BEARING_TURN - angle;

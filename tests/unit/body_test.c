@@ -1,6 +1,6 @@
 /* One vehicle with a body on a map in metres, and the faults that other planners are known for there. */
 #include "planner/map/station.h"
-#include "tests/unit/course.h"
+#include "tests/unit/track.h"
 #include "tests/unit/suites.h"
 
 #include <stdio.h>
@@ -60,13 +60,13 @@ static const Route *smoothed(void) {
 
 /* Its smoothest form in cells, as "0,0 4.5,0". Valid until the next call. */
 static const char *text_of(const Route *route) {
-    static Course course;
+    static Track track;
     static char text[256];
-    course_read(&course, &route->way, TRACE_SMOOTH);
+    track_read(&track, &route->way, TRACE_SMOOTH);
     text[0] = '\0';
-    for (size_t i = 0, used = 0; i < course.count && used < sizeof text; i++) {
-        used += (size_t)snprintf(text + used, sizeof text - used, "%s%.4g,%.4g", i ? " " : "", course.dots[i].x,
-                                 course.dots[i].y);
+    for (size_t i = 0, used = 0; i < track.count && used < sizeof text; i++) {
+        used += (size_t)snprintf(text + used, sizeof text - used, "%s%.4g,%.4g", i ? " " : "", track.dots[i].x,
+                                 track.dots[i].y);
     }
     return text;
 }

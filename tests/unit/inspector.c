@@ -2,7 +2,7 @@
 
 #include "planner/map/station.h"
 #include "tests/support/yard.h"
-#include "tests/unit/course.h"
+#include "tests/unit/track.h"
 
 /* A point off its cell's centre joins a cell beside its own, so its link is at most this long. */
 #define LONGEST_JOINT (1.5 * M_SQRT2)
@@ -89,7 +89,7 @@ static const char *inspect_refusal(Outlook *outlook, WayStatus status) {
 }
 
 /* What the steps between two cells of a path cost. */
-static double drive(Outlook *outlook, Ground ground, const Course *cells, size_t first, size_t last) {
+static double drive(Outlook *outlook, Ground ground, const Track *cells, size_t first, size_t last) {
     double cost = 0;
     for (size_t i = first; i < last; i++) {
         cost += outlook_step(outlook, ground, spot_of(cells->dots[i]), spot_of(cells->dots[i + 1]));
@@ -98,7 +98,7 @@ static double drive(Outlook *outlook, Ground ground, const Course *cells, size_t
 }
 
 /* What the turns between two cells of a path cost. Leaves `*facing` as the vehicle ends. */
-static double turn_along(const Outlook *outlook, const Course *cells, size_t first, size_t last, double *facing) {
+static double turn_along(const Outlook *outlook, const Track *cells, size_t first, size_t last, double *facing) {
     double cost = 0;
     for (const Dot *dot = cells->dots + first; dot < cells->dots + last; dot++) {
         const double heading = dot[1].level == dot->level ? atan2(dot[1].y - dot->y, dot[1].x - dot->x) : *facing;
@@ -108,17 +108,17 @@ static double turn_along(const Outlook *outlook, const Course *cells, size_t fir
     return cost;
 }
 
-static double turns_from(const Outlook *outlook, const Course *cells, size_t first, double facing, Place goal) {
+static double turns_from(const Outlook *outlook, const Track *cells, size_t first, double facing, Place goal) {
     const double cost = turn_along(outlook, cells, first, cells->count - 1, &facing);
     return cost + outlook_turn(outlook, facing, outlook_facing(outlook, goal));
 }
 
 /* A vehicle that has left the cells of a zone that it was caught in keeps the way that it was given inside. */
-static bool may_be_leaving(const Outlook *outlook, const Course *cells) {
+static bool may_be_leaving(const Outlook *outlook, const Track *cells) {
     return outlook_is_near_exit(outlook, spot_of(cells->dots[0]), outlook->tolerance + LONGEST_JOINT);
 }
 
-static const char *inspect_direct(Outlook *outlook, const Course *cells) {
+static const char *inspect_direct(Outlook *outlook, const Track *cells) {
     const Dot end = cells->dots[cells->count - 1];
     if (cells->count == 1 || may_be_leaving(outlook, cells)) {
         return NULL;
@@ -137,7 +137,7 @@ static const char *inspect_direct(Outlook *outlook, const Course *cells) {
     return least > round_trip + 1.001 + links ? "it stays in the margin for longer than its leads would" : NULL;
 }
 
-static const char *inspect_middle(Outlook *outlook, const Way *way, const Course *cells, size_t first, size_t last) {
+static const char *inspect_middle(Outlook *outlook, const Way *way, const Track *cells, size_t first, size_t last) {
     const size_t end = cells->count - 1;
     const double lead_in = drive(outlook, GROUND_LEAD_IN, cells, last, end);
     double facing = outlook_facing(outlook, outlook->trip->position);
@@ -174,7 +174,7 @@ static const char *inspect_middle(Outlook *outlook, const Way *way, const Course
 }
 
 /* Finds the first and last clear cell. False if there is none. */
-static bool find_middle(Outlook *outlook, const Course *cells, size_t *first, size_t *last) {
+static bool find_middle(Outlook *outlook, const Track *cells, size_t *first, size_t *last) {
     *first = cells->count;
     for (size_t i = 0; i < cells->count; i++) {
         if (outlook_is_clear(outlook, spot_of(cells->dots[i]))) {
@@ -186,8 +186,8 @@ static bool find_middle(Outlook *outlook, const Course *cells, size_t *first, si
 }
 
 static const char *inspect_path(Outlook *outlook, const Way *way) {
-    static Course cells;
-    course_read_cells(&cells, way);
+    static Track cells;
+    track_read_cells(&cells, way);
     const size_t end = cells.count - 1;
     const Dot goal = goal_dot(outlook, way->goal_place);
     const bool exact = !outlook->trip->in_metres;
@@ -263,11 +263,11 @@ static bool next_crossed(Dot a, Dot b, Spot *spot, double *length) {
     return false;
 }
 
-static double toll_of(const Outlook *outlook, const Course *course) {
+static double toll_of(const Outlook *outlook, const Track *track) {
     double toll = 0;
     double length = 0;
-    for (size_t i = 1; i < course->count; i++) {
-        for (Spot spot = {.x = -1}; next_crossed(course->dots[i - 1], course->dots[i], &spot, &length);) {
+    for (size_t i = 1; i < track->count; i++) {
+        for (Spot spot = {.x = -1}; next_crossed(track->dots[i - 1], track->dots[i], &spot, &length);) {
             toll += length * outlook->weights[spot_index(spot)];
         }
     }
@@ -275,8 +275,8 @@ static double toll_of(const Outlook *outlook, const Course *course) {
 }
 
 double line_toll(const Outlook *outlook, const Way *way) {
-    static Course line;
-    course_read(&line, way, TRACE_SMOOTH);
+    static Track line;
+    track_read(&line, way, TRACE_SMOOTH);
     return toll_of(outlook, &line);
 }
 
@@ -286,39 +286,39 @@ static double stated_limit(const Outlook *outlook, Pace pace) {
 }
 
 /* The short leg that brings a pose onto its path, or leaves the path for the very goal. */
-static bool is_link(const Outlook *outlook, const Course *course, size_t leg) {
-    const double length = dot_distance(course->dots[leg - 1], course->dots[leg]);
+static bool is_link(const Outlook *outlook, const Track *track, size_t leg) {
+    const double length = dot_distance(track->dots[leg - 1], track->dots[leg]);
     const bool at_start = leg == 1 && length <= 4 * fmax(outlook->tolerance, LONGEST_JOINT) + M_SQRT2;
     const bool at_goal =
-        leg + 1 == course->count && !dot_is_centre(course->dots[leg]) && length <= LONGEST_JOINT + M_SQRT2;
+        leg + 1 == track->count && !dot_is_centre(track->dots[leg]) && length <= LONGEST_JOINT + M_SQRT2;
     return outlook->trip->in_metres && (at_start || at_goal);
 }
 
-static const char *inspect_rules(const Outlook *outlook, const Course *course, size_t leg) {
-    const Dot a = course->dots[leg - 1];
-    const Dot b = course->dots[leg];
+static const char *inspect_rules(const Outlook *outlook, const Track *track, size_t leg) {
+    const Dot a = track->dots[leg - 1];
+    const Dot b = track->dots[leg];
     double limit = INFINITY;
     double length = 0;
     for (Spot spot = {.x = -1}; next_crossed(a, b, &spot, &length);) {
-        if (!is_link(outlook, course, leg) && outlook_is_wrong_way(outlook, spot, b.x - a.x, b.y - a.y)) {
+        if (!is_link(outlook, track, leg) && outlook_is_wrong_way(outlook, spot, b.x - a.x, b.y - a.y)) {
             return "a leg goes against a one-way zone";
         }
         limit = fmin(limit, outlook_speed_limit(outlook, spot));
     }
-    const double stated = stated_limit(outlook, course->paces[leg]);
-    return stated > limit + 1e-6 && !is_link(outlook, course, leg) ? "a leg lacks a speed limit" : NULL;
+    const double stated = stated_limit(outlook, track->paces[leg]);
+    return stated > limit + 1e-6 && !is_link(outlook, track, leg) ? "a leg lacks a speed limit" : NULL;
 }
 
-static const char *inspect_legs(Outlook *outlook, const Way *way, const Course *course) {
-    if (dot_distance(course->dots[0], outlook->start) > HAIRLINE ||
-        dot_distance(course->dots[course->count - 1], goal_dot(outlook, way->goal_place)) > HAIRLINE) {
+static const char *inspect_legs(Outlook *outlook, const Way *way, const Track *track) {
+    if (dot_distance(track->dots[0], outlook->start) > HAIRLINE ||
+        dot_distance(track->dots[track->count - 1], goal_dot(outlook, way->goal_place)) > HAIRLINE) {
         return "it does not begin and end at the very points asked for";
     }
     const char *complaint = NULL;
     bool leaving = outlook_is_near_exit(outlook, spot_of(outlook->start), outlook->tolerance + LONGEST_JOINT);
-    for (size_t leg = 1; !complaint && leg < course->count; leg++) {
-        const Dot from = course->dots[leg - 1];
-        const Dot to = course->dots[leg];
+    for (size_t leg = 1; !complaint && leg < track->count; leg++) {
+        const Dot from = track->dots[leg - 1];
+        const Dot to = track->dots[leg];
         leaving &= leg == 1 || outlook_gap(outlook, HEED_ALL, from, from) < outlook->clearance - HAIRLINE ||
                    !dot_is_centre(from);
         if (from.level != to.level) {
@@ -330,27 +330,27 @@ static const char *inspect_legs(Outlook *outlook, const Way *way, const Course *
                    !(leaving && outlook_allows(outlook, HEED_UNLESS_CAUGHT, from, to))) {
             complaint = "a leg comes nearer than the radius";
         } else {
-            complaint = inspect_rules(outlook, course, leg);
+            complaint = inspect_rules(outlook, track, leg);
         }
     }
     return complaint;
 }
 
-static const char *inspect_sums(Outlook *outlook, const Way *way, const Course *course) {
-    static Course cells;
-    course_read_cells(&cells, way);
+static const char *inspect_sums(Outlook *outlook, const Way *way, const Track *track) {
+    static Track cells;
+    track_read_cells(&cells, way);
     const double speed = outlook->trip->vehicle.numbers[VEHICLE_SPEED];
     const double size = outlook->world->layout.resolution;
     double cost = turns_from(outlook, &cells, 0, outlook_facing(outlook, outlook->trip->position), way->goal_place);
     WayMeasure sum = {0};
-    for (size_t leg = 1; leg < course->count; leg++) {
-        const Dot from = course->dots[leg - 1];
-        const Dot to = course->dots[leg];
+    for (size_t leg = 1; leg < track->count; leg++) {
+        const Dot from = track->dots[leg - 1];
+        const Dot to = track->dots[leg];
         const bool rides = from.level != to.level;
         const double length =
             rides ? outlook_step(outlook, GROUND_CLEAR, spot_of(from), spot_of(to)) : dot_distance(from, to);
         const double limit = rides                           ? INFINITY
-                             : is_link(outlook, course, leg) ? stated_limit(outlook, course->paces[leg])
+                             : is_link(outlook, track, leg) ? stated_limit(outlook, track->paces[leg])
                                                              : fmin(outlook_speed_limit(outlook, spot_of(from)),
                                                                     outlook_speed_limit(outlook, spot_of(to)));
         cost += rides ? length : length * (weight_at(outlook, from) + weight_at(outlook, to)) / 2;
@@ -365,7 +365,7 @@ static const char *inspect_sums(Outlook *outlook, const Way *way, const Course *
 }
 
 /* A line may use the margin only as far from each end as the path's leads and links reach. */
-static const char *inspect_line(Outlook *outlook, const Way *way, const Course *line, const Course *steps) {
+static const char *inspect_line(Outlook *outlook, const Way *way, const Track *line, const Track *steps) {
     size_t first = 0;
     size_t last = 0;
     if (!way->path->has_middle || !way->line_is_own || !find_middle(outlook, steps, &first, &last)) {
@@ -392,23 +392,23 @@ static const char *inspect_line(Outlook *outlook, const Way *way, const Course *
 }
 
 const char *inspect_traces(Outlook *outlook, const Way *way) {
-    static Course courses[TRACE_SMOOTH + 1];
+    static Track tracks[TRACE_SMOOTH + 1];
     if (!way->path) {
         return NULL;
     }
     const char *complaint = NULL;
     for (TraceForm form = TRACE_WAYPOINTS; !complaint && form <= TRACE_SMOOTH; form++) {
-        course_read(&courses[form], way, form);
-        complaint = inspect_legs(outlook, way, &courses[form]);
+        track_read(&tracks[form], way, form);
+        complaint = inspect_legs(outlook, way, &tracks[form]);
     }
-    complaint = complaint ? complaint : inspect_sums(outlook, way, &courses[TRACE_CELLS]);
+    complaint = complaint ? complaint : inspect_sums(outlook, way, &tracks[TRACE_CELLS]);
     return complaint || !way->line ? complaint
-                                   : inspect_line(outlook, way, &courses[TRACE_SMOOTH], &courses[TRACE_CELLS]);
+                                   : inspect_line(outlook, way, &tracks[TRACE_SMOOTH], &tracks[TRACE_CELLS]);
 }
 
 bool way_is_still_right(Outlook *outlook, const Way *way) {
-    static Course cells;
-    course_read_cells(&cells, way);
+    static Track cells;
+    track_read_cells(&cells, way);
     size_t first = 0;
     size_t last = 0;
     if (!way->path || !way->path->has_middle || may_be_leaving(outlook, &cells) ||

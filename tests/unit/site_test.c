@@ -1,7 +1,7 @@
 /* Vehicles with bodies on random sites, under every kind of command. The seed is the test's number. After each command
  * every route is held against the judge's world, and against the route before it. */
 #include "planner/fleet/line.h"
-#include "tests/unit/course.h"
+#include "tests/unit/track.h"
 #include "tests/unit/inspector.h"
 #include "tests/unit/lottery.h"
 #include "tests/unit/suites.h"
@@ -65,11 +65,11 @@ static void inspect_map(const Trial *trial) {
 }
 
 static bool keeps_its_cells(const Way *before, const Way *after) {
-    static Course whole;
-    static Course rest;
-    course_read_cells(&whole, before);
-    course_read_cells(&rest, after);
-    return rest.count && course_ends_with(&whole, &rest);
+    static Track whole;
+    static Track rest;
+    track_read_cells(&whole, before);
+    track_read_cells(&rest, after);
+    return rest.count && track_ends_with(&whole, &rest);
 }
 
 /* What must hold across a change of the map, for a vehicle that stands still. */
@@ -178,16 +178,16 @@ static void change_map(Trial *trial, Command command) {
 
 /* Most often on a route or at one of its ends, where a change matters. */
 static Spot roll_busy_spot(Trial *trial) {
-    static Course course;
+    static Track track;
     Dice *dice = &trial->dice;
     const size_t vehicle = (size_t)dice_roll(dice, 0, WORLD_VEHICLES - 1);
     const Trip *trip = &trial->world.trips[vehicle];
-    course_read(&course, &trial->routes[vehicle].way, dice_percent(dice, 50) ? TRACE_CELLS : TRACE_SMOOTH);
+    track_read(&track, &trial->routes[vehicle].way, dice_percent(dice, 50) ? TRACE_CELLS : TRACE_SMOOTH);
     if (dice_percent(dice, 10)) {
         return spot_of(layout_dot(&trial->world.layout,
                                   dice_percent(dice, 50) ? trip->position : trial->routes[vehicle].way.goal_place));
     }
-    return course.count && dice_percent(dice, 40) ? spot_of(course.dots[dice_roll(dice, 0, (int32_t)course.count - 1)])
+    return track.count && dice_percent(dice, 40) ? spot_of(track.dots[dice_roll(dice, 0, (int32_t)track.count - 1)])
                                                   : roll_spot(dice, &trial->world.layout);
 }
 
@@ -362,7 +362,7 @@ static void change_trip(Trial *trial, size_t vehicle) {
 }
 
 /* Whether nothing but its progress can bear on the route of a vehicle that reports itself beside these cells. */
-static bool merely_drives_on(const Trial *trial, size_t vehicle, const Course *cells) {
+static bool merely_drives_on(const Trial *trial, size_t vehicle, const Track *cells) {
     const Trip *trip = &trial->world.trips[vehicle];
     Outlook *outlook = outlook_new(&trial->world, trip);
     const Dot *nearest = cells->dots;
@@ -383,18 +383,18 @@ static bool merely_drives_on(const Trial *trial, size_t vehicle, const Course *c
 
 /* To a cell ahead, or in metres to anywhere near that. A vehicle with a line follows that half the time. */
 static void drive_on(Trial *trial, size_t vehicle) {
-    static Course ahead;
+    static Track ahead;
     Dice *dice = &trial->dice;
     const Layout *layout = &trial->world.layout;
     Trip *trip = &trial->world.trips[vehicle];
     Route old = route_copy(&trial->routes[vehicle]);
     const bool on_line = old.way.line && trip->in_metres && dice_percent(dice, 50);
-    course_read_cells(&ahead, &old.way);
+    track_read_cells(&ahead, &old.way);
     const int32_t last = (int32_t)ahead.count - 1;
     const int32_t steps = dice_percent(dice, 15) ? last - dice_roll(dice, 0, 3) : dice_roll(dice, 0, 5);
     Dot dot = ahead.dots[max_i32(0, min_i32(steps, last))];
     if (on_line) {
-        course_read(&ahead, &old.way, TRACE_SMOOTH);
+        track_read(&ahead, &old.way, TRACE_SMOOTH);
         const Dot to = ahead.dots[ahead.count > 1 && ahead.dots[1].level == ahead.dots[0].level];
         const double share = roll_share(dice);
         dot = (Dot){to.x + (ahead.dots->x - to.x) * share, to.y + (ahead.dots->y - to.y) * share, to.level};

@@ -177,6 +177,11 @@ static inline bool mask_admits(uint64_t mask, uint64_t bit) {
     return mask == GRAPH_ALL || (mask & bit);
 }
 
+/* Whether it is an action that a vehicle of that type must do as it passes. */
+static inline bool rule_binds(const Rule *rule, uint64_t type) {
+    return rule->required && mask_admits(rule->types, type);
+}
+
 static inline const char *graph_words(const Graph *graph, Words words) {
     return graph->text + words;
 }

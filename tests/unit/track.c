@@ -1,28 +1,28 @@
-#include "tests/unit/course.h"
+#include "tests/unit/track.h"
 
 #include "tests/unit/suites.h"
 
 typedef struct {
-    Course *course;
+    Track *track;
     const Frame *frame;
 } Reader;
 
 static void add_stop(void *context, const Vertex *vertex) {
     const Reader *reader = context;
-    Course *course = reader->course;
+    Track *track = reader->track;
     const int32_t stride = reader->frame->stride;
     const int32_t level = (int32_t)floor((vertex->point.y + 0.5) / stride);
-    REQUIRE(course->count < COURSE_MAX_STOPS, "the way has no end");
-    course->paces[course->count] = vertex->pace;
-    course->dots[course->count++] = (Dot){vertex->point.x, vertex->point.y - level * stride, level};
+    REQUIRE(track->count < TRACK_MAX_STOPS, "the way has no end");
+    track->paces[track->count] = vertex->pace;
+    track->dots[track->count++] = (Dot){vertex->point.x, vertex->point.y - level * stride, level};
 }
 
-void course_read(Course *course, const Way *way, TraceForm form) {
-    course->count = 0;
-    way_trace(way, form, add_stop, &(Reader){course, way->frame});
+void track_read(Track *track, const Way *way, TraceForm form) {
+    track->count = 0;
+    way_trace(way, form, add_stop, &(Reader){track, way->frame});
 }
 
-void course_read_cells(Course *course, const Way *way) {
+void track_read_cells(Track *track, const Way *way) {
     Way bare = *way;
     if (way->path) {
         bare.joint = way->at;
@@ -31,10 +31,10 @@ void course_read_cells(Course *course, const Way *way) {
         bare.goal = point_of(bare.last);
         bare.direct = false;
     }
-    course_read(course, &bare, TRACE_CELLS);
+    track_read(track, &bare, TRACE_CELLS);
 }
 
-bool course_ends_with(const Course *whole, const Course *rest) {
+bool track_ends_with(const Track *whole, const Track *rest) {
     bool same = rest->count <= whole->count;
     for (size_t back = 1; same && back <= rest->count; back++) {
         same = dot_distance(whole->dots[whole->count - back], rest->dots[rest->count - back]) == 0;
@@ -43,14 +43,14 @@ bool course_ends_with(const Course *whole, const Course *rest) {
 }
 
 bool ways_look_alike(const Way *a, const Way *b) {
-    static Course one;
-    static Course other;
+    static Track one;
+    static Track other;
     bool same = a->status == b->status && place_equal(&a->goal_place, &b->goal_place) &&
                 (!a->path || way_total(a) == way_total(b));
     for (TraceForm form = TRACE_WAYPOINTS; same && form <= TRACE_SMOOTH; form++) {
-        course_read(&one, a, form);
-        course_read(&other, b, form);
-        same = one.count == other.count && course_ends_with(&one, &other);
+        track_read(&one, a, form);
+        track_read(&other, b, form);
+        same = one.count == other.count && track_ends_with(&one, &other);
         for (size_t i = 1; same && i < one.count; i++) {
             same = pace_equal(one.paces[i], other.paces[i]);
         }
