@@ -18,7 +18,7 @@ static Field places_of(const Field *object) {
 static bool read_station_place(const Field *field, Station *station, size_t index) {
     Place *place = &station->places[index];
     Id node;
-    if (!field_fixed_place(field, place, &node) ||
+    if (!field_place(field, place, &node) ||
         !field_expect(field, !place->is_station, "a cell, a pose or a node, not a station")) {
         return false;
     }

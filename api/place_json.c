@@ -51,7 +51,7 @@ static bool read_pose(const Field *object, Place *place, Id *node) {
            (!place->has_last_node || field_name(&last_node, node));
 }
 
-bool field_place(const Field *field, Place *place, Id *name) {
+static bool read_place(const Field *field, Place *place, Id *name) {
     const Field station = field_member(field, "station");
     *place = (Place){.form = PLACE_CELL};
     if (!json_is_string(field->value) && !(name && json_is_number(field->value)) && !station.value) {
@@ -62,14 +62,25 @@ bool field_place(const Field *field, Place *place, Id *name) {
     if (!name) {
         return field_expect(field, false, "a cell or a pose, not a name");
     }
-    return station.value ? field_object(field, (Keys){"station", "action, parameters"}) && field_name(&station, name)
+    return station.value ? field_object(field, (Keys){"station, action, parameters", ""}) && field_name(&station, name)
                          : field_name(field, name);
 }
 
-bool field_fixed_place(const Field *field, Place *place, Id *name) {
-    const Field last_node = field_member(field, "last_node");
-    return field_place(field, place, name) &&
-           (!place->has_last_node || field_fail(&last_node, PROBLEM_UNKNOWN_KEY, "is only for a vehicle's position."));
+static bool lacks(const Field *field, const char *key, const char *owner) {
+    const Field member = field_member(field, key);
+    return !field_is_given(&member) || field_fail(&member, PROBLEM_UNKNOWN_KEY, "is only for a vehicle's %s.", owner);
+}
+
+bool field_position(const Field *field, Place *place, Id *name) {
+    return read_place(field, place, name) && lacks(field, "action", "goal") && lacks(field, "parameters", "goal");
+}
+
+bool field_goal(const Field *field, Place *place, Id *name) {
+    return read_place(field, place, name) && lacks(field, "last_node", "position");
+}
+
+bool field_place(const Field *field, Place *place, Id *name) {
+    return field_position(field, place, name) && lacks(field, "last_node", "position");
 }
 
 static void write_cell(Buffer *out, const Place *place) {

@@ -9,11 +9,14 @@
 
 #define POSE_FORM "{\"x\": 1.5, \"y\": 2}"
 
-/* `name` gets the name that the place is, or a pose's last node. With NULL it may have neither. */
+/* `name` gets the name that the place is. With NULL it may not be one. */
 bool field_place(const Field *field, Place *place, Id *name);
 
-/* The same for a place of the map, which has no last node. */
-bool field_fixed_place(const Field *field, Place *place, Id *name);
+/* The same, but a pose may have a last node, which `name` then gets. */
+bool field_position(const Field *field, Place *place, Id *name);
+
+/* The same as field_place, but a station may have an action and parameters, which are left to the caller. */
+bool field_goal(const Field *field, Place *place, Id *name);
 
 /* One coordinate of a cell, in an array. */
 bool field_coordinate(const Field *field, double *value);

@@ -91,15 +91,6 @@ static bool read_errand(const Field *goal, Errand **errand) {
                             : field_fail(&parameters, PROBLEM_TOO_LARGE, "may take at most %d bytes.", MOST_PARAMETER_BYTES));
 }
 
-static bool read_start(const Field *position, Report *report) {
-    const Field action = field_member(position, "action");
-    const Field parameters = field_member(position, "parameters");
-    const Field *stray = field_is_given(&action) ? &action : &parameters;
-    report->has_position = true;
-    return field_place(position, &report->position, &report->position_station) &&
-           (!field_is_given(stray) || field_fail(stray, PROBLEM_UNKNOWN_KEY, "is only for a goal."));
-}
-
 bool report_read(const Field *object, Keys keys, const char *position_key, Report *report) {
     const Field goal = field_member(object, "goal");
     const Field vehicle = field_member(object, "vehicle");
@@ -109,14 +100,15 @@ bool report_read(const Field *object, Keys keys, const char *position_key, Repor
     }
     if (position_key) {
         const Field position = field_member(object, position_key);
-        if (!read_start(&position, report)) {
+        report->has_position = true;
+        if (!field_position(&position, &report->position, &report->position_station)) {
             return false;
         }
     }
     /* For the goal, null is a value: parked. */
     report->goal_change = field_is_given(&goal) ? GOAL_SET : goal.value ? GOAL_NONE : GOAL_KEEP;
     report->has_seq = field_is_given(&seq);
-    return (!field_is_given(&goal) || (field_fixed_place(&goal, &report->goal, &report->goal_station) && read_errand(&goal, &report->errand))) &&
+    return (!field_is_given(&goal) || (field_goal(&goal, &report->goal, &report->goal_station) && read_errand(&goal, &report->errand))) &&
            (!field_is_given(&vehicle) || read_vehicle(&vehicle, report)) &&
            (!report->has_seq || field_whole(&seq, 0, INT64_MAX, &report->seq));
 }

@@ -56,7 +56,7 @@ static bool read_place(const Field *list, Where *where, size_t index) {
     const Field item = is_single(where->shape) ? *list : field_item(list, index);
     Id station;
     *place = (Place){.form = PLACE_STATION};
-    if (!(where->shape >= SHAPE_NODE ? field_name(&item, &station) : field_fixed_place(&item, place, &station))) {
+    if (!(where->shape >= SHAPE_NODE ? field_name(&item, &station) : field_place(&item, place, &station))) {
         return false;
     }
     if (place->form == PLACE_STATION) {
