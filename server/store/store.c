@@ -94,7 +94,7 @@ static SessionWrite *find_or_add_write(SessionWrite **writes, const Id *session)
     if (write) {
         return write;
     }
-    write = malloc(sizeof *write);
+    write = calloc(1, sizeof *write);
     if (write) {
         write->id = *session;
         HASH_ADD_STR(*writes, id.text, write);
