@@ -80,7 +80,7 @@ static bool match_edge(const Matcher *matcher, uint32_t index, Match *match) {
     match->footing.edge = index;
     match->distance = at.distance;
     match->likely = pose->has_last_node && edge->from == pose->node ? LIKELY_AFTER_LAST : 0;
-    return at.share > 0 && at.share < 1 && edge_is_on_level(graph, edge, pose->floor) &&
+    return at.share > 0 && at.share < 1 && edge_is_on_level(graph, edge, pose->floor) && !edge_is_ride(graph, edge) &&
            mask_admits(edge->types, matcher->space->type);
 }
 

@@ -47,9 +47,6 @@ static void add_path(Tracer *tracer, const Way *way) {
     }
 }
 
-static bool changes_level(const Graph *graph, const GraphEdge *edge) {
-    return graph->nodes[edge->from].place.floor != graph->nodes[edge->to].place.floor;
-}
 
 static void trace_trail(const Way *way, VertexSink *sink, void *context) {
     const Graph *graph = way->frame->graph;
@@ -62,7 +59,7 @@ static void trace_trail(const Way *way, VertexSink *sink, void *context) {
         const Point *line = graph_edge_line(graph, edge, ends, &count);
         const bool is_begun = leg == way->next && way->ahead < 1;
         for (size_t i = is_begun ? edge_nearest_point(graph, edge, way->start).next : 1; i < count; i++) {
-            vertex = (Vertex){.point = line[i], .pace = way->trail->legs[leg].pace, .by_lift = changes_level(graph, edge)};
+            vertex = (Vertex){.point = line[i], .pace = way->trail->legs[leg].pace, .by_lift = edge_changes_level(graph, edge)};
             sink(context, &vertex);
         }
     }
@@ -149,7 +146,7 @@ static void measure_trail(Measurer *measurer, const Way *way) {
     const Graph *graph = way->frame->graph;
     for (uint32_t leg = way->next; leg < way->trail->count; leg++) {
         const GraphEdge *edge = trail_edge(way->trail, graph, leg);
-        const bool is_ride = edge->length == 0 && changes_level(graph, edge);
+        const bool is_ride = edge_is_ride(graph, edge);
         add_leg(measurer, is_ride ? (double)edge->micrometres / GRAPH_MICROMETRES : lane_way_leg_length(way, leg),
                 way->trail->legs[leg].pace, is_ride);
     }

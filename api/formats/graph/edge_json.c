@@ -208,8 +208,8 @@ static bool check_variant(const Field *object, const GraphEdge *edge) {
 }
 
 /* Of a line that is driven: a lift's stops may lie a little apart, but its ride has no direction. */
-static Bearing bearing_along(const GraphEdge *edge, Point direction) {
-    const bool moves = edge->length > 0 && !point_equal(direction, (Point){0, 0});
+static Bearing bearing_along(const Graph *graph, const GraphEdge *edge, Point direction) {
+    const bool moves = !edge_is_ride(graph, edge) && !point_equal(direction, (Point){0, 0});
     return moves ? bearing_of_angle(atan2(direction.y, direction.x)) : BEARING_ANY;
 }
 
@@ -225,8 +225,8 @@ static bool measure(Assembly *assembly, const Field *object, const EdgeDraft *dr
         return false;
     }
     edge->length = draft->length < 0 ? measures.length : draft->length;
-    edge->entry = bearing_along(edge, measures.entry);
-    edge->exit = bearing_along(edge, measures.exit);
+    edge->entry = bearing_along(assembly->graph, edge, measures.entry);
+    edge->exit = bearing_along(assembly->graph, edge, measures.exit);
     const double counted = draft->fixed_cost < 0 ? edge->length : draft->fixed_cost;
     assembly->metres += counted;
     if (assembly->metres > GRAPH_MAX_LENGTH) {

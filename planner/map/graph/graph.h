@@ -229,6 +229,15 @@ static inline bool edge_is_on_level(const Graph *graph, const GraphEdge *edge, u
     return graph->nodes[edge->from].place.floor == level || graph->nodes[edge->to].place.floor == level;
 }
 
+static inline bool edge_changes_level(const Graph *graph, const GraphEdge *edge) {
+    return graph->nodes[edge->from].place.floor != graph->nodes[edge->to].place.floor;
+}
+
+/* In a lift, and not up a ramp. */
+static inline bool edge_is_ride(const Graph *graph, const GraphEdge *edge) {
+    return edge->length == 0 && edge_changes_level(graph, edge);
+}
+
 /* Whether they join the same two nodes, either way round. */
 static inline bool edges_share_lane(const GraphEdge *a, const GraphEdge *b) {
     return (a->from == b->from && a->to == b->to) || (a->from == b->to && a->to == b->from);
