@@ -1,5 +1,6 @@
 #include "planner/map/edit.h"
 
+#include "planner/map/graph/area.h"
 #include "planner/map/source.h"
 
 Status grid_edit(const Grid *base, const Delta *delta, const DeltaContext *context, GridUpdate *update, Fault *fault) {
@@ -42,12 +43,24 @@ static Status add_station(Grid *grid, Station *station, bool cells_meant, size_t
                : STATUS_NO_MEMORY;
 }
 
+/* It is named anew, since its corners or the number of its level may be others on this graph. */
+static Status add_area(Grid *grid, Zone *area) {
+    Entry *entry = &area->entry;
+    entry->name = area_name(&area->where, &area->rules);
+    const Entry *twin = roster_find(grid->rosters[ROSTER_AREAS], &entry->name);
+    const bool outlasted = twin && expiry_first(twin->expires_ms, entry->expires_ms) == entry->expires_ms;
+    return outlasted ? STATUS_OK : grid_put(grid, ROSTER_AREAS, &entry->name, entry);
+}
+
 Status grid_add_entry(Grid *grid, GridRoster roster, Entry *entry, bool cells_meant, size_t *fault) {
     if (roster == ROSTER_STATIONS) {
         return add_station(grid, (Station *)entry, cells_meant, fault);
     }
     const Status status = zone_place((Zone *)entry, grid, cells_meant, fault);
-    return status == STATUS_OK ? grid_put(grid, roster, &entry->name, entry) : status;
+    if (status != STATUS_OK) {
+        return status;
+    }
+    return roster == ROSTER_AREAS ? add_area(grid, (Zone *)entry) : grid_put(grid, roster, &entry->name, entry);
 }
 
 Status grid_edit_entry(const Grid *base, GridRoster roster, const Id *name, Entry *entry, bool cells_meant,

@@ -235,7 +235,7 @@ static Status move_entry(Move *move, GridRoster roster, Entry *entry) {
             rival && roster == ROSTER_STATIONS && station_equal((const Station *)rival, (const Station *)entry);
         return same ? STATUS_OK : grid_put(move->to, roster, &entry->name, entry);
     }
-    if (rival || is_wall_area(roster, entry)) {
+    if ((rival && roster != ROSTER_AREAS) || is_wall_area(roster, entry)) {
         return STATUS_OK;
     }
     Entry *pinned = roster_holds_zones(roster) ? pinned_zone(move, (const Zone *)entry) : pinned_station(move, (const Station *)entry);

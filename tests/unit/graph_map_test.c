@@ -266,7 +266,8 @@ START_TEST(a_replacement_keeps_shapes_by_their_level_and_drops_walls) {
     ck_assert_uint_eq(((const Zone *)map_grid()->rosters[ROSTER_AREAS]->entries[0])->where.places->floor, 0);
     ck_assert(grid_state(map_grid(), element_cell(0)).block && !grid_state(map_grid(), element_cell(1)).block);
     assert_holds(change("s", "{'cell':{'x':1,'y':1},'blocked':true}"), "'changed':0");
-    ck_assert_uint_eq(area_count(), 1);
+    change("s", "{'cell':{'x':1,'y':1,'floor':1},'blocked':true}");
+    ck_assert_uint_eq(area_count(), 2);
 }
 
 START_TEST(parallel_edges_that_no_name_tells_apart_are_exported_as_layers) {
@@ -294,9 +295,9 @@ START_TEST(any_run_of_changes_comes_back_from_its_export) {
                                               "'id':'q','cost':2") ",{'id':'p','from':'b','to':'a'}," LANE(b, c)));
     for (int step = 0; step < 30; step++) {
         char body[256];
-        const char *whose = WHOSE[dice_below(&dice, COUNT_OF(WHOSE))];
-        const char *where = WHERES[dice_below(&dice, COUNT_OF(WHERES))];
-        snprintf(body, sizeof body, "{%s'changes':[{%s,%s}]}", whose, where, WHATS[dice_below(&dice, COUNT_OF(WHATS))]);
+        const char *whose = WHOSE[dice_roll(&dice, 0, COUNT_OF(WHOSE) - 1)];
+        const char *where = WHERES[dice_roll(&dice, 0, COUNT_OF(WHERES) - 1)];
+        snprintf(body, sizeof body, "{%s'changes':[{%s,%s}]}", whose, where, WHATS[dice_roll(&dice, 0, COUNT_OF(WHATS) - 1)]);
         given("POST " MAP "/deltas", body);
         desk_assert_export_loads(&desk);
     }

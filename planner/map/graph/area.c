@@ -1,7 +1,6 @@
 #include "planner/map/graph/area.h"
 
 #include "planner/map/graph/outline.h"
-#include "planner/map/zone.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,13 +22,13 @@ static uint64_t mix(uint64_t hash, const void *bytes, size_t count) {
     return hash;
 }
 
-/* The same shape and rule get the same name, so that repeating a delta changes nothing. */
-static Id name_for(const Where *where, const ZoneRules *rules) {
+Id area_name(const Where *where, const ZoneRules *rules) {
     const uint16_t kind[] = {(uint16_t)where->shape, rules->blocked, rules->is_wall, rules->weight, where->places->floor};
     uint64_t hash = mix(UINT64_C(0xcbf29ce484222325), kind, sizeof kind);
     hash = mix(hash, rules->source.text, strlen(rules->source.text) + 1);
     for (size_t i = 0; i < where->count; i++) {
-        const Point corner = place_metres(&where->places[i]);
+        /* Adding zero makes a negative zero positive. */
+        const Point corner = {where->places[i].x + 0.0, where->places[i].y + 0.0};
         hash = mix(hash, &corner, sizeof corner);
     }
     Id name;
@@ -38,7 +37,7 @@ static Id name_for(const Where *where, const ZoneRules *rules) {
 }
 
 static Status add(const AreaEdit *edit, const Where *where, const ZoneRules *rules, int64_t life_ms) {
-    const Id name = name_for(where, rules);
+    const Id name = area_name(where, rules);
     Zone *area = zone_new(&name);
     if (!area) {
         return STATUS_NO_MEMORY;

@@ -3,6 +3,10 @@
 #pragma once
 
 #include "planner/map/delta.h"
+#include "planner/map/zone.h"
+
+/* The same shape and rule get the same name, so that repeating a delta changes nothing. */
+Id area_name(const Where *where, const ZoneRules *rules);
 
 /* `where` is the change's own, expanded. `*work` grows by about the cells that this is worth. */
 Status areas_apply(const Change *change, const Where *where, const Delta *delta, const DeltaContext *context, Grid *grid,
