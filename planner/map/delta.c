@@ -70,7 +70,8 @@ static bool mark_body(Editor *editor, const Body *body, Rect within) {
 
 static bool mark_body_on_graph(Editor *editor, const Body *body) {
     const Place centre = {body->centre.x, body->centre.y, .floor = (uint8_t)body->floor};
-    const uint32_t node = graph_nearest_node(editor->grid->frame->graph, &centre, body->radius + POINT_EPSILON, GRAPH_ALL);
+    const uint32_t node =
+        graph_nearest_node(editor->grid->frame->graph, &centre, body->radius + POINT_EPSILON, GRAPH_ALL);
     return node == GRAPH_NONE || mark(editor, &editor->under_body, element_cell(node));
 }
 
@@ -114,7 +115,8 @@ static bool edit_cell(Editor *editor, const Change *change, Cell cell) {
             return false;
         }
     }
-    const uint16_t cost = change->weight && change->weight == grid_uploaded_weight(editor->grid, cell) ? 0 : change->weight;
+    const uint16_t cost =
+        change->weight && change->weight == grid_uploaded_weight(editor->grid, cell) ? 0 : change->weight;
     return (!change->weight || set_cell(&layers[GRID_COSTS], cell, cost)) &&
            (change->blocked == SWITCH_KEEP || edit_block(editor, cell, change->blocked == SWITCH_ON)) &&
            (change->blocked != SWITCH_OFF || !(layout & LAYOUT_WALL) || count_kept_wall(editor, cell));
@@ -176,7 +178,8 @@ static Status apply_change(Editor *editor, const Change *change, size_t *fault) 
     if ((change->blocked == SWITCH_ON && !mark_bodies(editor)) || !edit_areas(editor, change)) {
         return STATUS_NO_MEMORY;
     }
-    return editor->grid->frame->graph && change->where.shape < SHAPE_NODE ? apply_shapes(editor, change, fault) : STATUS_OK;
+    return editor->grid->frame->graph && change->where.shape < SHAPE_NODE ? apply_shapes(editor, change, fault)
+                                                                          : STATUS_OK;
 }
 
 static bool open_source(Editor *editor) {

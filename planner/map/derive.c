@@ -283,7 +283,8 @@ TerrainTile *derive_tile(const Obstacles *obstacles, TileIndex index, Budget *bu
     return make_tile(&window, moves, budget);
 }
 
-TerrainTile *terrain_tile_new(Budget *budget, const uint16_t *moves, const uint16_t *surcharges, const float *max_speeds) {
+TerrainTile *terrain_tile_new(Budget *budget, const uint16_t *moves, const uint16_t *surcharges,
+                              const float *max_speeds) {
     Window window = {.has_surcharges = memcmp(surcharges, NO_SURCHARGES, sizeof NO_SURCHARGES) != 0};
     for (size_t row = 0; row < TILE_SIDE; row++) {
         for (size_t column = 0; column < TILE_SIDE; column++) {

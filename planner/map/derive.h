@@ -25,7 +25,8 @@ TerrainTile *derive_tile(const Obstacles *obstacles, TileIndex index, Budget *bu
 TerrainTile *derive_closed_tile(void);
 
 /* Copies the arrays, unless they are zeros. NULL without memory. */
-TerrainTile *terrain_tile_new(Budget *budget, const uint16_t *moves, const uint16_t *surcharges, const float *max_speeds);
+TerrainTile *terrain_tile_new(Budget *budget, const uint16_t *moves, const uint16_t *surcharges,
+                              const float *max_speeds);
 
 TerrainTile *terrain_tile_retain(TerrainTile *tile);
 void terrain_tile_release(TerrainTile *tile);

@@ -79,7 +79,8 @@ Status grid_expire(const Grid *base, int64_t now_ms, GridUpdate *update) {
     Grid *grid = grid_fork(base);
     Status status = grid ? sources_expire(grid, now_ms) : STATUS_NO_MEMORY;
     for (GridRoster roster = ROSTER_ZONES; roster < GRID_ROSTERS; roster++) {
-        for (size_t i = 0; status == STATUS_OK && roster_holds_zones(roster) && i < roster_count(base->rosters[roster]); i++) {
+        for (size_t i = 0; status == STATUS_OK && roster_holds_zones(roster) && i < roster_count(base->rosters[roster]);
+             i++) {
             const Entry *zone = base->rosters[roster]->entries[i];
             if (zone->expires_ms && zone->expires_ms <= now_ms) {
                 status = grid_put(grid, roster, &zone->name, NULL);

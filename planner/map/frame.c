@@ -236,4 +236,3 @@ Cost frame_estimate(const Frame *frame, Cell a, Cell b, uint32_t moves) {
     }
     return by_lift > from_above + frame->least_fare ? by_lift : from_above + frame->least_fare;
 }
-

@@ -39,7 +39,9 @@ Places station_lookup(const Grid *grid, const Place *place, const Id *station) {
 
 Status place_resolve(const Grid *grid, Place *place, const Id *name, bool cells_meant) {
     const Graph *graph = grid->frame->graph;
-    const uint32_t node = graph && (place->form == PLACE_STATION || place->has_last_node) ? graph_find_node(graph, name->text) : GRAPH_NONE;
+    const uint32_t node = graph && (place->form == PLACE_STATION || place->has_last_node)
+                              ? graph_find_node(graph, name->text)
+                              : GRAPH_NONE;
     if (place->form == PLACE_STATION) {
         const bool has_station = grid_station(grid, name) != NULL;
         place->is_station = has_station && (place->is_station || node == GRAPH_NONE);

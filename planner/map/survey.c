@@ -102,8 +102,9 @@ static Status move_run(Move *move, GridLayer layer, Rect run, uint16_t value) {
     if (!cover_run(move, run)) {
         return STATUS_NO_MEMORY;
     }
-    const bool stays = move->areas.count && (move->from->frame->graph || may_fall_off ||
-                       (stays_on_map(move, (Cell){run.x0, run.y0}) && stays_on_map(move, (Cell){run.x1, run.y1})));
+    const bool stays = move->areas.count &&
+                       (move->from->frame->graph || may_fall_off ||
+                        (stays_on_map(move, (Cell){run.x0, run.y0}) && stays_on_map(move, (Cell){run.x1, run.y1})));
     if (!may_fall_off && !stays) {
         return lose(move, layer == GRID_BLOCKS ? PART_BLOCK : PART_COST, move->draft ? &move->draft->entry.name : NULL);
     }
@@ -238,15 +239,19 @@ static Status move_entry(Move *move, GridRoster roster, Entry *entry) {
     if ((rival && roster != ROSTER_AREAS) || is_wall_area(roster, entry)) {
         return STATUS_OK;
     }
-    Entry *pinned = roster_holds_zones(roster) ? pinned_zone(move, (const Zone *)entry) : pinned_station(move, (const Station *)entry);
+    Entry *pinned = roster_holds_zones(roster) ? pinned_zone(move, (const Zone *)entry)
+                                               : pinned_station(move, (const Station *)entry);
     size_t place = 0;
-    const Status status = !pinned ? STATUS_NO_MEMORY : carry_places(move, roster, pinned) ? grid_add_entry(move->to, roster, pinned, true, &place) : STATUS_OFF_MAP;
+    const Status status = !pinned                              ? STATUS_NO_MEMORY
+                          : carry_places(move, roster, pinned) ? grid_add_entry(move->to, roster, pinned, true, &place)
+                                                               : STATUS_OFF_MAP;
     entry_release(pinned);
     if (roster == ROSTER_AREAS && status == STATUS_OFF_MAP) {
         return lose(move, PART_BLOCK, NULL);
     }
-    return status == STATUS_OFF_MAP || status == STATUS_NO_EDGE ? lose(move, roster == ROSTER_ZONES ? PART_ZONE : PART_STATION, &entry->name)
-                                    : status;
+    return status == STATUS_OFF_MAP || status == STATUS_NO_EDGE
+               ? lose(move, roster == ROSTER_ZONES ? PART_ZONE : PART_STATION, &entry->name)
+               : status;
 }
 
 /* Which of the old map's layers the new one keeps. */
@@ -319,7 +324,8 @@ static bool find_kept(const Grid *base, const Survey *survey, Fault *fault) {
 Status grid_replace(const Grid *base, const Survey *survey, GridUpdate *update, Fault *fault) {
     const bool aligned = frames_align(base->frame, survey->grid->frame);
     const bool carries = survey_carries(survey, base->frame);
-    if (!aligned && carries && !base->frame->graph && (base->frame->resolution == 0 || survey->grid->frame->resolution == 0)) {
+    if (!aligned && carries && !base->frame->graph &&
+        (base->frame->resolution == 0 || survey->grid->frame->resolution == 0)) {
         return STATUS_NEEDS_RESOLUTION;
     }
     if (!aligned && !carries && find_kept(base, survey, fault)) {

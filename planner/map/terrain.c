@@ -108,7 +108,9 @@ const TerrainTile *terrain_derive(Terrain *terrain, TileIndex index) {
             band_release(terrain, fresh);
         }
     }
-    TerrainTile *tile = !band ? NULL : terrain_frame(terrain)->graph ? lanes_derive_tile(&terrain->obstacles, index, terrain->budget) : derive_tile(&terrain->obstacles, index, terrain->budget);
+    TerrainTile *tile = !band                           ? NULL
+                        : terrain_frame(terrain)->graph ? lanes_derive_tile(&terrain->obstacles, index, terrain->budget)
+                                                        : derive_tile(&terrain->obstacles, index, terrain->budget);
     if (!tile) {
         terrain->failures++;
         return derive_closed_tile();

@@ -151,7 +151,8 @@ uint64_t where_weight(const Where *where, const Grid *grid) {
     size_t fault = 0;
     if (grid->frame->graph) {
         const bool has_shapes = where->shape < SHAPE_NODE;
-        return where->count * (1 + has_shapes * (graph_element_count(grid->frame->graph) / 4 + roster_count(grid->rosters[ROSTER_AREAS])));
+        return where->count * (1 + has_shapes * (graph_element_count(grid->frame->graph) / 4 +
+                                                 roster_count(grid->rosters[ROSTER_AREAS])));
     }
     if (!shape_is_outline(where->shape) || check(where, grid, true, &fault) != STATUS_OK) {
         return where->count * (where->stations ? STATION_MAX_PLACES : 1);

@@ -161,6 +161,6 @@ bool map_load(Database *database, const Id *map, LoadedMap *loaded) {
 
 void loaded_map_free(LoadedMap *loaded) {
     grid_release(loaded->stored.grid);
-    reports_free(loaded->sessions, loaded->session_count);
+    reports_free(loaded->sessions, loaded->sessions ? loaded->session_count : 0);
     *loaded = (LoadedMap){0};
 }

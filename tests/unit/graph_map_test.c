@@ -297,7 +297,8 @@ START_TEST(any_run_of_changes_comes_back_from_its_export) {
         char body[256];
         const char *whose = WHOSE[dice_roll(&dice, 0, COUNT_OF(WHOSE) - 1)];
         const char *where = WHERES[dice_roll(&dice, 0, COUNT_OF(WHERES) - 1)];
-        snprintf(body, sizeof body, "{%s'changes':[{%s,%s}]}", whose, where, WHATS[dice_roll(&dice, 0, COUNT_OF(WHATS) - 1)]);
+        snprintf(body, sizeof body, "{%s'changes':[{%s,%s}]}", whose, where,
+                 WHATS[dice_roll(&dice, 0, COUNT_OF(WHATS) - 1)]);
         given("POST " MAP "/deltas", body);
         desk_assert_export_loads(&desk);
     }

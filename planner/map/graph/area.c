@@ -23,7 +23,8 @@ static uint64_t mix(uint64_t hash, const void *bytes, size_t count) {
 }
 
 Id area_name(const Where *where, const ZoneRules *rules) {
-    const uint16_t kind[] = {(uint16_t)where->shape, rules->blocked, rules->is_wall, rules->weight, where->places->floor};
+    const uint16_t kind[] = {(uint16_t)where->shape, rules->blocked, rules->is_wall, rules->weight,
+                             where->places->floor};
     uint64_t hash = mix(UINT64_C(0xcbf29ce484222325), kind, sizeof kind);
     hash = mix(hash, rules->source.text, strlen(rules->source.text) + 1);
     for (size_t i = 0; i < where->count; i++) {
@@ -101,8 +102,8 @@ static Status apply_shape(const AreaEdit *edit, const Where *where) {
     return status;
 }
 
-Status areas_apply(const Change *change, const Where *where, const Delta *delta, const DeltaContext *context, Grid *grid,
-                   uint64_t *work) {
+Status areas_apply(const Change *change, const Where *where, const Delta *delta, const DeltaContext *context,
+                   Grid *grid, uint64_t *work) {
     const AreaEdit edit = {change, delta, context, grid};
     const bool is_outline = shape_is_outline(where->shape);
     Status status = STATUS_OK;

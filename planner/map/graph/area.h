@@ -9,8 +9,8 @@
 Id area_name(const Where *where, const ZoneRules *rules);
 
 /* `where` is the change's own, expanded. `*work` grows by about the cells that this is worth. */
-Status areas_apply(const Change *change, const Where *where, const Delta *delta, const DeltaContext *context, Grid *grid,
-                   uint64_t *work);
+Status areas_apply(const Change *change, const Where *where, const Delta *delta, const DeltaContext *context,
+                   Grid *grid, uint64_t *work);
 
 /* Adds the cells of the elements that lie wholly in its shapes. False without memory. */
 bool areas_find_held(const Where *where, const Graph *graph, Areas *areas);

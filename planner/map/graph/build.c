@@ -32,7 +32,8 @@ static int by_edge_name(const void *a, const void *b, void *graph) {
     return strcmp(name_of(graph, a, true), name_of(graph, b, true));
 }
 
-static void sort_names(Graph *graph, uint32_t *indices, uint32_t count, int (*order)(const void *, const void *, void *)) {
+static void sort_names(Graph *graph, uint32_t *indices, uint32_t count,
+                       int (*order)(const void *, const void *, void *)) {
     for (uint32_t i = 0; i < count; i++) {
         indices[i] = i;
     }

@@ -6,9 +6,9 @@ void graph_free(Graph *graph) {
     if (!graph) {
         return;
     }
-    void *const parts[] = {graph->nodes,     graph->edges,     graph->by_name,    graph->by_place,
-                           graph->boxes,     graph->ranked,    graph->out.firsts, graph->out.links,
-                           graph->in.firsts, graph->in.links,  graph->stances,    graph->potentials};
+    void *const parts[] = {graph->nodes,     graph->edges,    graph->by_name,    graph->by_place,
+                           graph->boxes,     graph->ranked,   graph->out.firsts, graph->out.links,
+                           graph->in.firsts, graph->in.links, graph->stances,    graph->potentials};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         budget_free(parts[i]);
     }
@@ -104,7 +104,8 @@ bool graph_carry_place(const Graph *from, const Graph *to, Place *place) {
         return node != GRAPH_NONE;
     }
     const bool is_flat = from->levels.count == 1 && to->levels.count == 1;
-    const uint32_t level = is_flat ? 0 : names_find(to, &to->levels, graph_words(from, from->levels.names[place->floor]));
+    const uint32_t level =
+        is_flat ? 0 : names_find(to, &to->levels, graph_words(from, from->levels.names[place->floor]));
     place->has_last_node = node != GRAPH_NONE;
     place->node = place->has_last_node ? node : 0;
     place->floor = (uint8_t)level;

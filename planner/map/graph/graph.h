@@ -133,7 +133,7 @@ typedef struct {
     uint32_t variant_count;
     uint64_t types_by_load, types_by_load_set; /* whose edges depend on those */
     bool bars_turns;
-    bool admits_all; /* some edge is for every type, named in the graph or not */
+    bool admits_all;         /* some edge is for every type, named in the graph or not */
     Potentials *potentials;  /* by rank */
     uint64_t potential_unit; /* in micrometres */
 
