@@ -50,7 +50,7 @@ def furnish_graph(client: Client) -> None:
         client.ok("POST", f"{LANES}/deltas", {**whose, "changes": changes})
     changes = [
         {"edge": ["a", 'Süd "2"'], "wall": False},
-        {"node": "c", "cost": 2},
+        {"node": "c", "cost": 2, "blocked": True},
         {"rect": corners, "cost": 3, "wall": True},
     ]
     client.ok("POST", f"{LANES}/deltas", {"changes": changes})

@@ -2,10 +2,10 @@ PRAGMA application_id = 1179406420;
 PRAGMA user_version = 1;
 BEGIN TRANSACTION;
 CREATE TABLE clock (microseconds INTEGER NOT NULL, is_backup INTEGER NOT NULL);
-INSERT INTO "clock" VALUES(1799216648134749,0);
+INSERT INTO "clock" VALUES(1799216693280643,0);
 CREATE TABLE maps (id TEXT PRIMARY KEY, version INTEGER NOT NULL, grid INTEGER NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;
 INSERT INTO "maps" VALUES('furnished',8,2,3027068802);
-INSERT INTO "maps" VALUES('lanes',9,1,3301202279);
+INSERT INTO "maps" VALUES('lanes',9,1,4141060);
 CREATE TABLE parts (grid INTEGER, kind TEXT, name TEXT, json TEXT NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (grid, kind, name));
 INSERT INTO "parts" VALUES(1,'frame','','{"nodes":[
 {"id":"a","x":0.30000000000000004,"y":0,"level":"ground"},
@@ -26,8 +26,8 @@ INSERT INTO "parts" VALUES(1,'zone','three','{"zone":"three","rect":[{"x":7,"y":
 INSERT INTO "parts" VALUES(1,'area','5bb55f25a51d0bf6','{"area":"5bb55f25a51d0bf6","cell":{"x":0,"y":9},"blocked":true}',776693775);
 INSERT INTO "parts" VALUES(1,'source','lidar','{"source":"lidar","ttls_s":[null],"cells":"BHC"}',314575472);
 INSERT INTO "parts" VALUES(1,'area','d74419ccd7e16bb5','{"area":"d74419ccd7e16bb5","cell":{"x":1,"y":9},"blocked":true,"source":"lidar"}',931900339);
-INSERT INTO "parts" VALUES(1,'source','','{"source":null,"ttls_s":[4799216648.146],"cells":"BHC"}',3562059532);
-INSERT INTO "parts" VALUES(1,'area','812087c07e6060b6','{"area":"812087c07e6060b6","cell":{"x":2,"y":9},"blocked":true,"ttl_s":4799216648.146}',350124539);
+INSERT INTO "parts" VALUES(1,'source','','{"source":null,"ttls_s":[4799216693.331],"cells":"BHC"}',147960743);
+INSERT INTO "parts" VALUES(1,'area','812087c07e6060b6','{"area":"812087c07e6060b6","cell":{"x":2,"y":9},"blocked":true,"ttl_s":4799216693.331}',1856834937);
 INSERT INTO "parts" VALUES(1,'area','65b4dfb7b14a6318','{"area":"65b4dfb7b14a6318","rect":[{"x":7,"y":3,"floor":1},{"x":9,"y":5,"floor":1}],"blocked":true,"wall":true}',959978543);
 INSERT INTO "parts" VALUES(1,'area','7af3acca0c0e0011','{"area":"7af3acca0c0e0011","rect":[{"x":7,"y":3,"floor":1},{"x":9,"y":5,"floor":1}],"blocked":false,"cost":3}',488722392);
 INSERT INTO "parts" VALUES(2,'frame','','{"floors":[{"width":40,"height":40,"resolution":0.1,"origin":[-1,-1,0]},{"width":35,"height":12,"resolution":0.1,"origin":[2,1,0.25]}],"lifts":[
@@ -35,16 +35,16 @@ INSERT INTO "parts" VALUES(2,'frame','','{"floors":[{"width":40,"height":40,"res
 INSERT INTO "parts" VALUES(2,'station','dock','{"station":"dock","places":[[30,6,1],{"x":3.51,"y":2.03,"yaw":1,"floor":1}]}',72720307);
 INSERT INTO "parts" VALUES(2,'zone','keep','{"zone":"keep","polygon":[{"x":0.1,"y":0},{"x":1,"y":0.1},{"x":0.5,"y":1}],"blocked":true,"types":["tug"],"loaded":true,"allow_exit":true}',2319674014);
 INSERT INTO "parts" VALUES(2,'zone','lane','{"zone":"lane","rect":[[8,0,1],[15,11,1]],"blocked":false,"cost":1.5,"max_speed":0.4,"one_way":[1,0]}',1024253182);
-INSERT INTO "parts" VALUES(2,'zone','spill','{"zone":"spill","cells":[[30,20],[31,20]],"blocked":true,"ttl_s":4799216648.151}',2344658955);
+INSERT INTO "parts" VALUES(2,'zone','spill','{"zone":"spill","cells":[[30,20],[31,20]],"blocked":true,"ttl_s":4799216693.352}',2955247812);
 INSERT INTO "parts" VALUES(2,'source','lidar','{"source":"lidar","ttls_s":[null],"cells":"B6KDGBaDGBgeDCBeDC"}',3393287065);
-INSERT INTO "parts" VALUES(2,'source','','{"source":null,"ttls_s":[4799216648.153],"cells":"B7KDFBbDFBgeDCBeDC"}',590135508);
+INSERT INTO "parts" VALUES(2,'source','','{"source":null,"ttls_s":[4799216693.363],"cells":"B7KDFBbDFBgeDCBeDC"}',3868889968);
 CREATE TABLE retired (bucket INTEGER PRIMARY KEY, version INTEGER NOT NULL);
 CREATE TABLE sessions (map TEXT, id TEXT, json TEXT NOT NULL, in_metres INTEGER NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (map, id)) WITHOUT ROWID;
 INSERT INTO "sessions" VALUES('furnished','cart','{"start":[3,3,1],"goal":[20,25,0],"vehicle":{"moves":4,"unknown":"blocked"}}',0,2627413195);
 INSERT INTO "sessions" VALUES('furnished','idle','{"start":[1,1],"vehicle":{"moves":8,"radius":0.15,"margin":0.01,"tolerance":0.1,"turn_cost":0.3,"unknown":4,"speed":1.5,"switch_margin":0.05,"loaded":true,"type":"idle"}}',0,1985052503);
 INSERT INTO "sessions" VALUES('furnished','tug','{"start":{"x":2.123456789012,"y":1.5,"yaw":-2},"goal":{"station":"dock"},"seq":7,"vehicle":{"moves":8,"radius":0.15,"margin":0.01,"tolerance":0.1,"turn_cost":0.3,"unknown":4,"speed":1.5,"switch_margin":0.05,"loaded":true,"type":"tug"}}',1,153372333);
 CREATE TABLE tiles (grid INTEGER, layer INTEGER, y INTEGER, x INTEGER, cells BLOB NOT NULL, PRIMARY KEY (grid, layer, y, x)) WITHOUT ROWID;
-INSERT INTO "tiles" VALUES(1,1,0,0,X'1900010019040E000F0200FFFFFFFFFFFFFFD3500000000000');
+INSERT INTO "tiles" VALUES(1,1,0,0,X'5000000000010500010200110406000F0200FFFFFFFFFFFFFFDB500000000000');
 INSERT INTO "tiles" VALUES(1,2,0,0,X'5000000000C805000F0200FFFFFFFFFFFFFFE6500000000000');
 INSERT INTO "tiles" VALUES(2,0,0,0,X'1F000100FFFFFFFFFFFFFF7712C884073F4000800200200F400027508000800080');
 INSERT INTO "tiles" VALUES(2,0,0,1,X'1F000100FFFFFFFFFFFFFF741B8002000F90071D0A3E000F400019500000000000');
