@@ -32,7 +32,8 @@ static void write_leg(void *context, const Vertex *vertex) {
     }
     const Place from = writer->at;
     const Frame *frame = writer->way->frame;
-    writer->at = frame->graph ? (Place){.x = vertex->point.x, .y = vertex->point.y} : frame_place(frame, vertex->point, PLACE_POSE);
+    writer->at = frame->graph ? (Place){.x = vertex->point.x, .y = vertex->point.y}
+                              : frame_place(frame, vertex->point, PLACE_POSE);
     const Point along = {writer->at.x - from.x, writer->at.y - from.y};
     writer->at.yaw = writer->begun && hypot(along.x, along.y) > 0 ? atan2(along.y, along.x) : from.yaw;
     const size_t pieces = writer->begun ? (size_t)ceil(hypot(along.x, along.y) / SPACING_M - 1e-6) : 0;
@@ -51,7 +52,8 @@ typedef struct {
 
 static void count_leg(void *context, const Vertex *vertex) {
     Counter *counter = context;
-    counter->poses += vertex->by_lift ? 0 : 1 + point_distance(counter->at, vertex->point) * counter->cell_size / SPACING_M;
+    counter->poses +=
+        vertex->by_lift ? 0 : 1 + point_distance(counter->at, vertex->point) * counter->cell_size / SPACING_M;
     counter->at = vertex->point;
 }
 

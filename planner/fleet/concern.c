@@ -96,7 +96,8 @@ Concern way_concern(const Way *way, const UpdateOutline *change, bool reopens) {
         return CONCERN_NONE;
     }
     if (change->update->grid->frame->graph) {
-        return way->frame == change->update->grid->frame ? lane_concern(way, change, reopens) : CONCERN_ALL;
+        const bool is_current = way->frame == change->update->grid->frame && way->status != WAY_UNPLANNED;
+        return is_current ? lane_concern(way, change, reopens) : CONCERN_ALL;
     }
     if (way->status == WAY_UNPLANNED || (way->status == WAY_UNREACHABLE && new_falls) ||
         meets_an_end(way, &change->rises) || meets_an_end(way, &change->falls)) {

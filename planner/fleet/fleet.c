@@ -84,7 +84,8 @@ static bool seeks_station(const Trip *trip) {
 }
 
 static Status check_survey(const Fleet *fleet, Trip trip, const Frame *frame) {
-    const bool fits = trip_carry(&trip, fleet->map->grid->frame, frame) && vehicle_check(&trip.vehicle, frame) != STATUS_TOO_WIDE;
+    const bool fits =
+        trip_carry(&trip, fleet->map->grid->frame, frame) && vehicle_check(&trip.vehicle, frame) != STATUS_TOO_WIDE;
     return fits ? STATUS_OK : STATUS_WOULD_LOSE;
 }
 
@@ -142,7 +143,8 @@ static bool is_owed(const Session *session, const Difference *difference) {
 /* Before the map changes, so that the store has both in one commit. */
 static void carry_trips(Fleet *fleet, const Frame *frame) {
     for (Session *session = fleet->sessions; session; session = session->hh.next) {
-        if (session->open && trip_carry(&session->trip, fleet->map->grid->frame, frame) && fleet->listener.trip_changed) {
+        if (session->open && trip_carry(&session->trip, fleet->map->grid->frame, frame) &&
+            fleet->listener.trip_changed) {
             fleet->listener.trip_changed(fleet->listener.context, &session->route.session, &session->trip, false);
         }
     }
@@ -205,8 +207,9 @@ bool fleet_bodies(const Fleet *fleet, const Id *source, Body **bodies, size_t *c
     for (const Session *session = fleet->sessions; *bodies && session; session = session->hh.next) {
         const Trip *trip = &session->trip;
         if (session->open) {
-            (*bodies)[(*count)++] = (Body){trip_point(trip, frame, &trip->position),
-                                           trip->vehicle.numbers[VEHICLE_RADIUS] / frame_cell_size(frame), trip->position.floor};
+            (*bodies)[(*count)++] =
+                (Body){trip_point(trip, frame, &trip->position),
+                       trip->vehicle.numbers[VEHICLE_RADIUS] / frame_cell_size(frame), trip->position.floor};
         }
     }
     return *bodies != NULL;

@@ -101,7 +101,9 @@ static void weigh(const Matcher *matcher, uint32_t element, Match *match) {
 }
 
 static bool is_better(const Match *a, const Match *b) {
-    return a->likely != b->likely ? a->likely > b->likely : a->distance != b->distance ? a->distance < b->distance : a->order < b->order;
+    return a->likely != b->likely       ? a->likely > b->likely
+           : a->distance != b->distance ? a->distance < b->distance
+                                        : a->order < b->order;
 }
 
 Footing footing_find(const GraphSpace *space, const Trip *trip, Expected expected) {
@@ -154,8 +156,9 @@ static Cost turn_on_lane(const GraphSpace *space, const Footing *footing, const 
     const GraphEdge *edge = &graph->edges[stance->edge];
     const Bearing said = attitude_of_place(pose).facing;
     const Bearing wanted = facing_at(graph, stance, pose);
-    const Bearing known =
-        pose->has_yaw || footing->came_by == GRAPH_NONE ? said : facing_at(graph, &graph->stances[footing->came_by], pose);
+    const Bearing known = pose->has_yaw || footing->came_by == GRAPH_NONE
+                              ? said
+                              : facing_at(graph, &graph->stances[footing->came_by], pose);
     if (!edge->rotates && (edge->orientation_count || graph->bars_turns) &&
         bearing_between(known, wanted) > BEARING_TURN / 4) {
         return COST_INFINITE;
@@ -182,5 +185,6 @@ bool footing_lets_on(const GraphSpace *space, const Footing *footing, const Plac
 }
 
 double footing_ahead(const Graph *graph, const Footing *footing, const Place *pose, uint32_t edge) {
-    return footing->node != GRAPH_NONE ? 1 : 1 - edge_nearest_point(graph, &graph->edges[edge], place_metres(pose)).share;
+    return footing->node != GRAPH_NONE ? 1
+                                       : 1 - edge_nearest_point(graph, &graph->edges[edge], place_metres(pose)).share;
 }

@@ -61,7 +61,8 @@ static bool meets_gain(const Way *way, const Areas *falls) {
 
 Concern lane_concern(const Way *way, const UpdateOutline *change, bool reopens) {
     if (!way->trail) {
-        return way->status != WAY_OFF_ROUTE && (change->rises.count || change->falls.count) ? CONCERN_ALL : CONCERN_NONE;
+        return way->status != WAY_OFF_ROUTE && (change->rises.count || change->falls.count) ? CONCERN_ALL
+                                                                                            : CONCERN_NONE;
     }
     const unsigned own = change->rises.count && meets_rise(way, change) ? CONCERN_OWN_COST : CONCERN_NONE;
     return (Concern)(own | (!reopens && meets_gain(way, &change->update->falls) ? CONCERN_RIVAL : CONCERN_NONE));

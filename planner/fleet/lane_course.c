@@ -82,7 +82,8 @@ static bool next_exit(const LaneEnds *ends, Exit *exit) {
 static bool start_is_closed(const LaneEnds *ends) {
     Terrain *terrain = ends->space->terrain;
     if (ends->footing->node != GRAPH_NONE) {
-        return (terrain_moves(terrain, element_cell(ends->footing->node)) & (MOVES_CLOSED | LANE_HAS_EXIT)) == MOVES_CLOSED;
+        return (terrain_moves(terrain, element_cell(ends->footing->node)) & (MOVES_CLOSED | LANE_HAS_EXIT)) ==
+               MOVES_CLOSED;
     }
     for (Exit exit = {0}; next_exit(ends, &exit);) {
         if (terrain_is_clear(terrain, edge_cell(ends->space->graph, exit.edge)) ||
@@ -183,7 +184,8 @@ static void take_trail(const LaneEnds *ends, Trail *trail, const Place *goal) {
 static bool take_old_trail(const LaneEnds *ends) {
     const Way *old = old_way(ends->navigator);
     const Place *goal = old->trail ? goal_at(ends, old->trail->goal) : NULL;
-    if (!goal || footing_leg(ends->space->graph, ends->footing, ends->pose, (Expected){old->trail, old->next}) != old->next) {
+    if (!goal ||
+        footing_leg(ends->space->graph, ends->footing, ends->pose, (Expected){old->trail, old->next}) != old->next) {
         return true;
     }
     Trail *trail = trail_new(old->trail->count - old->next);
@@ -259,7 +261,8 @@ static SearchResult take_found(Navigator *navigator, const Search *search) {
     for (size_t i = skipped; i < count; i++) {
         trail->legs[i - skipped].stance = i ? graph_space_stance(ends.space, legs[i]) : stance_to(&ends, legs[i]);
     }
-    take_trail(&ends, trail, goal_at(&ends, cell_element(navigator->space->place(navigator->space, legs[count - 1].node))));
+    take_trail(&ends, trail,
+               goal_at(&ends, cell_element(navigator->space->place(navigator->space, legs[count - 1].node))));
     return SEARCH_FOUND;
 }
 

@@ -1,6 +1,5 @@
 #include "planner/fleet/lane_way.h"
 
-
 static bool has_arrived(const Way *way, const Trip *trip) {
     if (trip->position.form == PLACE_NODE) {
         return way->next == way->trail->count;
@@ -19,8 +18,8 @@ static bool has_arrived(const Way *way, const Trip *trip) {
 bool lane_way_fit(Way *way, const Trip *trip, const GraphSpace *space) {
     const Trail *trail = way->trail;
     const Place *pose = &trip->position;
-    Cost turn = cost_of_turn(space->turn_cost,
-                             bearing_between(attitude_of_place(pose).facing, attitude_of_place(&way->goal_place).facing));
+    Cost turn = cost_of_turn(
+        space->turn_cost, bearing_between(attitude_of_place(pose).facing, attitude_of_place(&way->goal_place).facing));
     way->ahead = 1;
     way->cost = 0;
     if (way->next < trail->count) {
@@ -67,7 +66,8 @@ bool lane_way_advance(Way *way, const Trip *trip, Terrain *terrain) {
     way->next = leg;
     const bool turns_onto = lane_way_fit(way, trip, &space);
     /* What lies behind a vehicle is not kept up to date, and on a lane it may have other choices than on a node. */
-    way->contested |= !turns_onto || space.by_stances || leg < before.next || (leg == before.next && way->ahead > before.ahead);
+    way->contested |=
+        !turns_onto || space.by_stances || leg < before.next || (leg == before.next && way->ahead > before.ahead);
     return true;
 }
 

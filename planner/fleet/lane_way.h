@@ -3,7 +3,6 @@
 
 #include "planner/fleet/way.h"
 
-
 /* Sets all that follows from its trail, `next` and footing. False if the vehicle may not turn onto the trail. */
 bool lane_way_fit(Way *way, const Trip *trip, const GraphSpace *space);
 

@@ -95,7 +95,7 @@ static SearchResult catch_up(Navigator *navigator, int64_t *work) {
     for (; navigator->falls_told < falls_pending(navigator) && *work > 0; navigator->falls_told++) {
         for (RaceLane lane = RACE_KEPT; lane < RACE_LANES; lane++) {
             if (race->searches[lane] && !navigator->course->lower(navigator, race->searches[lane],
-                                                          navigator->falls[navigator->falls_told], work)) {
+                                                                  navigator->falls[navigator->falls_told], work)) {
                 return SEARCH_NO_MEMORY;
             }
         }
@@ -181,7 +181,8 @@ static void give_up(Navigator *navigator) {
 
 bool navigator_run(Navigator *navigator, int64_t *work) {
     const Course *course = navigator->course;
-    SearchResult (*const phases[])(Navigator *, int64_t *) = {course->find_goals, course->find_start, catch_up, search_on};
+    SearchResult (*const phases[])(Navigator *, int64_t *) = {course->find_goals, course->find_start, catch_up,
+                                                              search_on};
     const Terrain *terrain = navigator->replan.terrain;
     SearchResult result = SEARCH_PAUSED;
     while (result == SEARCH_PAUSED && *work > 0 && navigator->phase < NAVIGATOR_FINISHING) {
@@ -227,7 +228,8 @@ Way navigator_take_way(Navigator *navigator, bool complete) {
 }
 
 size_t navigator_bytes(const Navigator *navigator) {
-    return race_bytes(&navigator->race) + ends_bytes(&navigator->ends) + (navigator->starts.capacity + navigator->roots.capacity) * sizeof(Terminal);
+    return race_bytes(&navigator->race) + ends_bytes(&navigator->ends) +
+           (navigator->starts.capacity + navigator->roots.capacity) * sizeof(Terminal);
 }
 
 void navigator_free(Navigator *navigator) {

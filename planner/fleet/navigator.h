@@ -39,7 +39,7 @@ typedef struct {
     Race race;
     uint64_t log_position; /* its searches know of every fall before this */
     Ends ends;
-    uint64_t goals_version; /* of the map that the goals were found on, or 0 */
+    uint64_t goals_version;     /* of the map that the goals were found on, or 0 */
     TerminalList starts, roots; /* those of the race */
     const Course *course;
     Replan replan;

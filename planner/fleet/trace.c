@@ -47,7 +47,6 @@ static void add_path(Tracer *tracer, const Way *way) {
     }
 }
 
-
 static void trace_trail(const Way *way, VertexSink *sink, void *context) {
     const Graph *graph = way->frame->graph;
     Vertex vertex = {.point = way->start};
@@ -59,7 +58,8 @@ static void trace_trail(const Way *way, VertexSink *sink, void *context) {
         const Point *line = graph_edge_line(graph, edge, ends, &count);
         const bool is_begun = leg == way->next && way->ahead < 1;
         for (size_t i = is_begun ? edge_nearest_point(graph, edge, way->start).next : 1; i < count; i++) {
-            vertex = (Vertex){.point = line[i], .pace = way->trail->legs[leg].pace, .by_lift = edge_changes_level(graph, edge)};
+            vertex = (Vertex){
+                .point = line[i], .pace = way->trail->legs[leg].pace, .by_lift = edge_changes_level(graph, edge)};
             sink(context, &vertex);
         }
     }

@@ -7,8 +7,8 @@ typedef enum { TRACE_WAYPOINTS, TRACE_CELLS, TRACE_SMOOTH } TraceForm;
 
 typedef void VertexSink(void *context, const Vertex *vertex);
 
-/* From the very start to the very goal; nothing if no way was found. Without a line, a smooth trace is the waypoints. On
- * a graph every form is the lines of the edges. */
+/* From the very start to the very goal; nothing if no way was found. Without a line, a smooth trace is the waypoints.
+ * On a graph every form is the lines of the edges. */
 void way_trace(const Way *way, TraceForm form, VertexSink *sink, void *context);
 
 /* Whether their traces are the same, speed limits included. */

@@ -28,7 +28,8 @@ void trail_price(Trail *trail, const GraphSpace *space, Attitude ending) {
         trail->edges[i] = stance->edge;
         leg->pace = pace_stricter(zoned, (Pace){(float)edge->max_speed, edge->speed_percent});
         leg->toll = lane_toll(terrain, graph, stance->edge, edge->micrometres);
-        leg->rest = cost_min(rest + graph_space_turn(space, edge->to, stance_exit(graph, stance), departure), COST_INFINITE);
+        leg->rest =
+            cost_min(rest + graph_space_turn(space, edge->to, stance_exit(graph, stance), departure), COST_INFINITE);
         rest = lane_is_barred(terrain, graph, stance->edge) ? COST_INFINITE : leg->rest + leg->toll;
         departure = stance_entry(graph, stance);
     }

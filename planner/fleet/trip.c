@@ -44,7 +44,8 @@ static Status apply_position(Trip *trip, const Report *report, const Grid *grid,
     trip->position = *found.places;
     const Graph *graph = grid->frame->graph;
     if (trip->position.form == PLACE_NODE || trip->position.has_last_node) {
-        snprintf(trip->node.text, sizeof trip->node.text, "%s", graph_words(graph, graph->nodes[trip->position.node].name));
+        snprintf(trip->node.text, sizeof trip->node.text, "%s",
+                 graph_words(graph, graph->nodes[trip->position.node].name));
     }
     return STATUS_OK;
 }
@@ -52,7 +53,8 @@ static Status apply_position(Trip *trip, const Report *report, const Grid *grid,
 const Rule *trip_goal_action(const Trip *trip, const Graph *graph, uint32_t node) {
     static const Id ANY_STATION;
     const Id *station = trip->goal.form == PLACE_STATION ? &trip->station : &ANY_STATION;
-    return trip->errand ? graph_find_action(graph, node, &trip->errand->action, station, graph_type_bit(graph, &trip->vehicle.type))
+    return trip->errand ? graph_find_action(graph, node, &trip->errand->action, station,
+                                            graph_type_bit(graph, &trip->vehicle.type))
                         : NULL;
 }
 
@@ -129,5 +131,6 @@ bool trip_carry(Trip *trip, const Frame *from, const Frame *to) {
 
 bool trip_same_goal(const Trip *a, const Trip *b) {
     return a->has_goal == b->has_goal && a->in_metres == b->in_metres &&
-           (!a->has_goal || (place_equal(&a->goal, &b->goal) && id_equal(&a->station, &b->station) && errand_equal(a->errand, b->errand)));
+           (!a->has_goal || (place_equal(&a->goal, &b->goal) && id_equal(&a->station, &b->station) &&
+                             errand_equal(a->errand, b->errand)));
 }

@@ -54,8 +54,8 @@ static inline bool report_opens(const Report *report) {
 /* After a failure the trip is half changed, and `*at_goal` says which place it is about. */
 Status trip_apply(Trip *trip, const Report *report, const Grid *grid, bool cells_meant, bool *at_goal);
 
-/* Restates it for a map that takes the place of this one: cells in metres, and nodes and levels by their names. False if
- * it does not fit there. */
+/* Restates it for a map that takes the place of this one: cells in metres, and nodes and levels by their names. False
+ * if it does not fit there. */
 bool trip_carry(Trip *trip, const Frame *from, const Frame *to);
 
 /* How a node offers its errand. NULL if it does not, or there is no errand. */

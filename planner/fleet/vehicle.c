@@ -56,7 +56,8 @@ static Status check_on_graph(const Profile *profile, const Graph *graph) {
     if (profile->loaded == LOAD_UNSAID && graph->types_by_load && mask_admits(graph->types_by_load, type)) {
         return STATUS_NEEDS_LOAD;
     }
-    const bool needs_set = profile->loaded == LOAD_LOADED && graph->types_by_load_set && mask_admits(graph->types_by_load_set, type);
+    const bool needs_set =
+        profile->loaded == LOAD_LOADED && graph->types_by_load_set && mask_admits(graph->types_by_load_set, type);
     return needs_set && !*profile->load_set.text ? STATUS_NEEDS_LOAD_SET : STATUS_OK;
 }
 

@@ -66,7 +66,8 @@ void way_free(Way *way) {
 }
 
 size_t way_bytes(const Way *way) {
-    return path_bytes(way->path) + trail_bytes(way->trail) + (way->line ? sizeof(Line) + way->line->count * sizeof(Vertex) : 0);
+    return path_bytes(way->path) + trail_bytes(way->trail) +
+           (way->line ? sizeof(Line) + way->line->count * sizeof(Vertex) : 0);
 }
 
 static bool is_ride(const Way *way, Cell from, Cell to) {

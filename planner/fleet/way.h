@@ -31,15 +31,15 @@ typedef struct {
     Vertex vertices[];
 } Line;
 
-/* On a grid it runs from `start` straight to `joint`, along the path to `last`, and straight on to `goal`. On a graph it
- * runs from its footing along the trail. */
+/* On a grid it runs from `start` straight to `joint`, along the path to `last`, and straight on to `goal`. On a graph
+ * it runs from its footing along the trail. */
 typedef struct {
     WayStatus status;
     uint32_t next; /* the first waypoint after `at`, or the leg of the trail that it is on or about to drive */
     Path *path;    /* with WAY_OK and WAY_ARRIVED */
     Trail *trail;  /* likewise, on a graph */
     Footing footing;
-    Line *line;    /* if smooth paths were asked for */
+    Line *line; /* if smooth paths were asked for */
     Frame *frame;
     Cell at;   /* the cell of the path that the vehicle is at or beside */
     Cost cost; /* of the steps and rides from there */

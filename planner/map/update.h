@@ -17,7 +17,8 @@ typedef struct {
  * False without memory. */
 bool grid_update_complete(const Grid *base, GridUpdate *update);
 
-/* On a graph, adds the elements that its changed shapes may bind for vehicles up to that radius. False without memory. */
+/* On a graph, adds the elements that its changed shapes may bind for vehicles up to that radius. False without memory.
+ */
 bool grid_update_reach(const Grid *base, GridUpdate *update, double radius);
 
 /* Completes an update to `edited`, which it takes over, if `status` is STATUS_OK. Otherwise frees it. */

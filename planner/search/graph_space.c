@@ -36,7 +36,8 @@ static uint32_t stance_edges(const Space *space, Node node, EdgeSide side, Edge 
     uint32_t count = 0;
     for (const Link *link = links_begin(links, rank); link < links_end(links, rank); link++) {
         const uint32_t driven = side == EDGES_OUT ? link->edge : own->edge;
-        const Span others = lane_is_barred(lanes->terrain, graph, driven) ? (Span){0} : graph->edges[link->edge].stances;
+        const Span others =
+            lane_is_barred(lanes->terrain, graph, driven) ? (Span){0} : graph->edges[link->edge].stances;
         const Cost toll = lane_toll(lanes->terrain, graph, driven, graph->edges[driven].micrometres);
         for (uint32_t i = others.first; i < others.first + others.count; i++) {
             const Stance *before = side == EDGES_OUT ? own : &graph->stances[i];

@@ -35,7 +35,7 @@ static inline bool lane_is_barred(Terrain *terrain, const Graph *graph, uint32_t
     return terrain_moves(terrain, edge_cell(graph, edge)) & MOVES_BARRED;
 }
 
-/* What an edge costs, barred or not. */
+/* What an edge costs, barred or not. At least 1, since a search needs edges that cost something. */
 static inline Cost lane_toll(Terrain *terrain, const Graph *graph, uint32_t edge, uint64_t micrometres) {
-    return micrometres * (WEIGHT_PLAIN + terrain_weight(terrain, edge_cell(graph, edge)));
+    return micrometres * (WEIGHT_PLAIN + terrain_weight(terrain, edge_cell(graph, edge))) + !micrometres;
 }

@@ -97,7 +97,8 @@ bool landmarks_build(Graph *graph) {
     bool whole = graph->potentials != NULL;
     for (size_t column = 0; whole && graph->node_count && column < GRAPH_POTENTIALS; column += 2) {
         const uint32_t landmark = next_landmark(graph, column);
-        whole = measure(graph, landmark, SEARCH_BACKWARD, column) && measure(graph, landmark, SEARCH_FORWARD, column + 1);
+        whole =
+            measure(graph, landmark, SEARCH_BACKWARD, column) && measure(graph, landmark, SEARCH_FORWARD, column + 1);
     }
     return whole;
 }

@@ -22,7 +22,8 @@ static inline void terminals_add(TerminalList *list, Terminal terminal) {
     list->failed |= !items;
     if (items) {
         Terminal *slot = &items[list->count++];
-        list->differs |= list->count > list->former_count || slot->node != terminal.node || slot->entry != terminal.entry;
+        list->differs |=
+            list->count > list->former_count || slot->node != terminal.node || slot->entry != terminal.entry;
         list->items = items;
         *slot = terminal;
     }

@@ -140,7 +140,11 @@ class Judge:
             }
         return {
             stance: share * network.toll(stance[0], self.traits)
-            + (0 if vehicle.yaw is None else self.turn(abs(math.remainder(network.facing(stance) - vehicle.yaw, math.tau))))
+            + (
+                0
+                if vehicle.yaw is None
+                else self.turn(abs(math.remainder(network.facing(stance) - vehicle.yaw, math.tau)))
+            )
             for stance, share in shares.items()
             if not vehicle.arrival or network.angle(vehicle.arrival, stance) < math.inf
         }

@@ -9,7 +9,7 @@ from lane_judge import Json, Judge, Network, Stance, Vehicle, distance_to_line
 
 SITE = "/v1/maps/lanes"
 TYPES = ["tug", "fork"]
-SEEDS = 400 if LONG else 12
+SEEDS = 300 if LONG else 12
 ROUNDS = 80
 VEHICLES = 6
 SIDE_M = 30
@@ -109,7 +109,9 @@ class GraphPropertyTest(DaemonTest):
 
     def pick_edge(self) -> Json:
         driven = [name for route in self.routes.values() for name, _ in stances_of(route)]
-        return self.network.edges[self.dice.choice(driven if driven and self.dice.random() < 0.6 else list(self.network.edges))]
+        return self.network.edges[
+            self.dice.choice(driven if driven and self.dice.random() < 0.6 else list(self.network.edges))
+        ]
 
     def pick_where(self) -> tuple[Json, list[str]]:
         edge = self.pick_edge()

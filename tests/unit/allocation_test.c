@@ -86,6 +86,11 @@ static const Step GRID_SCRIPT[] = {
 static const Step GRAPH_SCRIPT[] = {
     {"PUT /v1/maps/m", "{\"nodes\": [" NODES "], \"edges\": [" EDGES "], \"stations\": {\"s\": [\"b\"]},"
                        "\"changes\": [{\"edge\": \"e\", \"cost\": 2}]}"},
+    {"PUT /v1/maps/m/sessions/v", "{\"start\": \"a\", \"vehicle\": {\"turn_cost\": 1},"
+                                  "\"goal\": {\"station\": \"s\", \"action\": \"pick\", \"parameters\": {\"h\": 1}}}"},
+    {"POST /v1/maps/m/sessions/v/position", "{\"position\": {\"x\": 2, \"y\": 0.1, \"last_node\": \"a\"}}"},
+    {"GET /v1/maps/m/sessions/v?as=vda5050&version=3.0&header_id=1&manufacturer=m&serial_number=s&order_id=o", ""},
+    {"POST /v1/maps/m/sessions/v/goal", "{\"goal\": \"b\"}"},
     {"POST /v1/maps/m/deltas", "{\"source\": \"x\", \"changes\": [{\"lane\": [\"a\", \"b\"], \"blocked\": true},"
                                "{\"cell\": {\"x\": 2, \"y\": 1}, \"blocked\": true}]}"},
     {"PUT /v1/maps/m/zones/z", "{\"edge\": \"e\", \"max_speed\": 1}"},

@@ -1,7 +1,7 @@
 /* One vehicle with a body on a map in metres, and the faults that other planners are known for there. */
 #include "planner/map/station.h"
-#include "tests/unit/track.h"
 #include "tests/unit/suites.h"
+#include "tests/unit/track.h"
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
 /* Vehicles with bodies on random sites, under every kind of command. The seed is the test's number. After each command
  * every route is held against the judge's world, and against the route before it. */
 #include "planner/fleet/line.h"
-#include "tests/unit/track.h"
 #include "tests/unit/inspector.h"
 #include "tests/unit/lottery.h"
 #include "tests/unit/suites.h"
+#include "tests/unit/track.h"
 
 enum { ROUNDS = 50, CHANGES = 3, PALLETS = 3 };
 
@@ -188,7 +188,7 @@ static Spot roll_busy_spot(Trial *trial) {
                                   dice_percent(dice, 50) ? trip->position : trial->routes[vehicle].way.goal_place));
     }
     return track.count && dice_percent(dice, 40) ? spot_of(track.dots[dice_roll(dice, 0, (int32_t)track.count - 1)])
-                                                  : roll_spot(dice, &trial->world.layout);
+                                                 : roll_spot(dice, &trial->world.layout);
 }
 
 typedef struct {

@@ -235,7 +235,7 @@ static bool measure(Assembly *assembly, const Field *object, const EdgeDraft *dr
             "brings the edges to more than %.0f km together, which is the limit. Are the coordinates in metres?",
             GRAPH_MAX_LENGTH / 1000);
     }
-    edge->micrometres = (uint64_t)llround(fmax(1, counted * GRAPH_MICROMETRES));
+    edge->micrometres = (uint64_t)llround(counted * GRAPH_MICROMETRES);
     return true;
 }
 

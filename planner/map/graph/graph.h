@@ -61,7 +61,7 @@ enum { BARS_CLOCKWISE = 1, BARS_ANTICLOCKWISE = 2, BARS_TURNING = 3 };
 
 typedef struct {
     uint32_t from, to;
-    uint64_t micrometres; /* what its cost is counted from; at least 1 */
+    uint64_t micrometres; /* what its cost is counted from */
     uint64_t types, load_sets;
     double length, max_speed;
     double orientations[GRAPH_MAX_ORIENTATIONS];

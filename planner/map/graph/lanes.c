@@ -124,7 +124,8 @@ static void read_zones(Draft *draft, const Roster *roster, Rect tile) {
         const Zone *zone = (const Zone *)roster->entries[i];
         size_t cursor = 0;
         Rect part;
-        if ((zone_next_part(zone, tile, &cursor, &part) || boxes_meet(box_grow(zone->box, draft->profile->radius), box)) &&
+        if ((zone_next_part(zone, tile, &cursor, &part) ||
+             boxes_meet(box_grow(zone->box, draft->profile->radius), box)) &&
             zone_binds(zone, &draft->profile->type, draft->profile->loaded)) {
             for (uint32_t offset = 0; offset < draft->count; offset++) {
                 if (binds(draft, zone, draft->first + offset)) {

@@ -7,7 +7,7 @@
 
 /* Beside MOVES_BARRED and MOVES_CLOSED. */
 enum {
-    LANE_FOREIGN = 0x1000, /* it is not for this type of vehicle */
+    LANE_FOREIGN = 0x1000,  /* it is not for this type of vehicle */
     LANE_HAS_EXIT = 0x2000, /* it is closed only by zones that let out a vehicle which is there */
 };
 

@@ -113,7 +113,8 @@ uint32_t graph_turn(const Graph *graph, uint32_t node, uint64_t type, Attitude a
     const uint32_t bars = arrival.bars | departure.bars;
     const Bearing facing = graph_node_facing(graph, node, type);
     if (facing == BEARING_ANY) {
-        return turn_between(arrival.facing, departure.facing, arrival.turns_on_edge || departure.turns_on_edge ? 0 : bars);
+        return turn_between(arrival.facing, departure.facing,
+                            arrival.turns_on_edge || departure.turns_on_edge ? 0 : bars);
     }
     const uint32_t first = turn_between(arrival.facing, facing, arrival.turns_on_edge ? 0 : bars);
     const uint32_t second = turn_between(facing, departure.facing, departure.turns_on_edge ? 0 : bars);
