@@ -8,15 +8,11 @@
 
 enum { ERROR_BYTES = 4096 };
 
-/* `object` is where the report stood in the body. */
-static void explain(const Call *call, const Task *task, const Field *object) {
-    const Report *report = task->report;
-    const Field position = field_member(object, report->kind == REPORT_OPEN ? "start" : "position");
-    const Field goal = field_member(object, "goal");
+void explain_report(const Call *call, const Report *report, Status status, bool at_goal, const Field *object, const Field *place) {
     const Field vehicle = field_member(object, "vehicle");
     const Field radius = field_member(&vehicle, "radius");
     const Frame *frame = call->effects.grid->frame;
-    const Status status = task->answer.status;
+
     switch (status) {
     case STATUS_NEEDS_RADIUS:
         field_fail(&radius, PROBLEM_MISSING_KEY,
@@ -47,13 +43,22 @@ static void explain(const Call *call, const Task *task, const Field *object) {
                     " sessions, which is the limit (max_sessions). Delete those that are not in use.",
                     call->settings->limits.max_sessions);
         break;
+    case STATUS_NEEDS_TYPE:
+    case STATUS_NEEDS_LOAD:
+    case STATUS_NEEDS_LOAD_SET:
+        field_fail_place(&vehicle, status, &report->position, &report->position_station, frame);
+        break;
     default:
-        if (task->answer.at_goal) {
-            field_fail_place(&goal, status, &report->goal, &report->goal_station, frame);
-        } else {
-            field_fail_place(&position, status, &report->position, &report->position_station, frame);
-        }
+        field_fail_place(place, status, at_goal ? &report->goal : &report->position,
+                         at_goal ? &report->goal_station : &report->position_station, frame);
     }
+}
+
+/* `object` is where the report stood in the body. */
+static void explain(const Call *call, const Task *task, const Field *object) {
+    const Answer *answer = &task->answer;
+    const Field place = field_member(object, answer->at_goal ? "goal" : task->report->kind == REPORT_OPEN ? "start" : "position");
+    explain_report(call, task->report, answer->status, answer->at_goal, object, &place);
 }
 
 void write_answer(Call *call) {

@@ -70,7 +70,7 @@ bool delta_read_changes(const Field *changes, Delta *delta) {
     return true;
 }
 
-static bool read_source(const Field *source, Delta *delta) {
+bool delta_read_source(const Field *source, Delta *delta) {
     delta->lifts_all = text_equals((Text){json_string_value(source->value), json_string_length(source->value)}, "*");
     if (delta->lifts_all && delta_switches_blocks(delta, SWITCH_ON)) {
         return field_fail(source, PROBLEM_BAD_VALUE,
@@ -84,7 +84,7 @@ bool delta_read(const Field *object, Delta *delta) {
     const Field source = field_member(object, "source");
     const Field ttl = field_member(object, "ttl_s");
     if (!field_object(object, (Keys){"changes, source, ttl_s", ""}) || !delta_read_changes(&changes, delta) ||
-        !read_source(&source, delta) || !field_life(&ttl, &delta->life_ms)) {
+        !delta_read_source(&source, delta) || !field_life(&ttl, &delta->life_ms)) {
         return false;
     }
     return !delta->life_ms || !delta->count || delta_switches_blocks(delta, SWITCH_ON) ||

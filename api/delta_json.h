@@ -6,6 +6,7 @@
 
 /* Free `delta` whatever the result. */
 bool delta_read(const Field *object, Delta *delta);
+bool delta_read_source(const Field *source, Delta *delta); /* after its changes */
 bool delta_read_changes(const Field *changes, Delta *delta);
 
 static inline bool delta_switches_blocks(const Delta *delta, Switch how) {

@@ -21,6 +21,8 @@ const Endpoint ENDPOINTS[] = {
     {"GET",    SESSION,             ACCESS_READ,   BODY_NONE, READ_AS,             ACTION_COMMAND,    COMMAND_REPORT,      read_look,     write_answer,       size_of_routes},
     {"PUT",    SESSION,             ACCESS_WRITE,  BODY_JSON, STYLE,               ACTION_COMMAND,    COMMAND_REPORT,      read_open,     write_answer,       size_of_routes},
     {"DELETE", SESSION,             ACCESS_WRITE,  BODY_NONE, "",                  ACTION_COMMAND,    COMMAND_REPORT,      read_close,    write_answer,       NULL},
+    {"POST",   MAP "/plan",         ACCESS_READ,   BODY_JSON, STYLE,               ACTION_COMMAND,    COMMAND_PLAN,        read_plan,     write_plan,         size_of_plan},
+    {"POST",   MAP "/matrix",       ACCESS_READ,   BODY_JSON, "units",             ACTION_COMMAND,    COMMAND_MATRIX,      read_matrix,   write_matrix,       size_of_matrix},
     {"GET",    MAP "/sessions",     ACCESS_READ,   BODY_NONE, STYLE ", since",     ACTION_COMMAND,    COMMAND_READ_ROUTES, NULL,          write_routes,       size_of_routes},
     {"PUT",    ZONE,                ACCESS_WRITE,  BODY_JSON, EDIT,                ACTION_COMMAND,    COMMAND_ENTRY,       read_entry,    write_delta,        size_of_routes},
     {"DELETE", ZONE,                ACCESS_WRITE,  BODY_NONE, EDIT,                ACTION_COMMAND,    COMMAND_ENTRY,       read_entry,    write_delta,        size_of_routes},

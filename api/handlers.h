@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/call.h"
+#include "api/field.h"
 
 /* maps.c */
 bool read_delta(Call *call, json_t *body);
@@ -31,6 +32,7 @@ size_t size_of_picture_text(const Call *call);
 size_t size_of_picture_png(const Call *call);
 
 /* reports.c */
+bool begin_report(Call *call, ReportKind kind);
 bool read_open(Call *call, json_t *body);
 bool read_position(Call *call, json_t *body);
 bool read_goal(Call *call, json_t *body);
@@ -38,7 +40,21 @@ bool read_look(Call *call, json_t *body);
 bool read_close(Call *call, json_t *body);
 bool read_batch(Call *call, json_t *body);
 
+/* plans.c */
+bool read_plan(Call *call, json_t *body);
+void write_plan(Call *call);
+size_t size_of_plan(const Call *call);
+
+/* matrices.c */
+bool read_matrix(Call *call, json_t *body);
+void write_matrix(Call *call);
+size_t size_of_matrix(const Call *call);
+
 /* answers.c */
+
+/* Says why a report was refused. `place` is where the place that the status is about stood in the body, and `object`
+ * holds the vehicle. */
+void explain_report(const Call *call, const Report *report, Status status, bool at_goal, const Field *object, const Field *place);
 void write_answer(Call *call);
 void write_batch(Call *call);
 void write_routes(Call *call);

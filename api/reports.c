@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-static bool begin_report(Call *call, ReportKind kind) {
+bool begin_report(Call *call, ReportKind kind) {
     call->command.reports = malloc(sizeof(Report));
     if (!call->command.reports) {
         return problem_no_memory(&call->problem);

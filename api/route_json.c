@@ -18,6 +18,8 @@ static const struct {
     [WAY_GOAL_BLOCKED] = {"no_path", "goal_blocked"},
     [WAY_UNREACHABLE] = {"no_path", "unreachable"},
     [WAY_OFF_ROUTE] = {"off_route", NULL},
+    [WAY_TIMEOUT] = {"timeout", NULL},
+    [WAY_PARTIAL] = {"partial", NULL},
 };
 
 const char *way_status_name(WayStatus status) {
@@ -28,6 +30,19 @@ static double speed_of(const Route *route) {
     return route->trip.vehicle.numbers[VEHICLE_SPEED];
 }
 
+static void write_between_cells(Buffer *out, const Frame *frame, Point point) {
+    const uint32_t floor = frame_floor_of(frame, cell_at(point).y);
+    buffer_add_text(out, "[");
+    buffer_add_real(out, point.x);
+    buffer_add_text(out, ",");
+    buffer_add_real(out, point.y - (double)floor * frame->stride);
+    if (frame->floor_count > 1) {
+        buffer_add_text(out, ",");
+        buffer_add_number(out, floor);
+    }
+    buffer_add_text(out, "]");
+}
+
 /* In the form of the session's start. A pose that the client gave comes back with the very same numbers. */
 static void write_point(Buffer *out, const Route *route, Point point, const Place *given) {
     const Frame *frame = route->way.frame;
@@ -35,6 +50,8 @@ static void write_point(Buffer *out, const Route *route, Point point, const Plac
         Place pose = *given;
         pose.has_floor = frame->floor_count > 1;
         place_write(out, &pose, NULL);
+    } else if (route->way.is_free && !route->trip.in_metres) {
+        write_between_cells(out, frame, point);
     } else {
         const Place place = frame_place(frame, point, route->trip.in_metres ? PLACE_POSE : PLACE_CELL);
         place_write_rounded(out, &place);
@@ -108,16 +125,16 @@ static void write_position(Buffer *out, const Route *route) {
     }
 }
 
-static void write_goal(Buffer *out, const Route *route) {
+static void write_goal(Buffer *out, const Route *route, const Place *goal) {
     if (!route->trip.has_goal) {
         buffer_add_text(out, ",\"goal\":null");
         return;
     }
     buffer_add_text(out, ",\"goal\":");
     if (route->way.frame->graph) {
-        place_write_on(out, route->way.frame, &route->way.goal_place, &route->trip.station);
+        place_write_on(out, route->way.frame, goal, &route->trip.station);
     } else {
-        write_point(out, route, route->way.goal, &route->way.goal_place);
+        write_point(out, route, trip_point(&route->trip, route->way.frame, goal), goal);
     }
     if (route->trip.goal.form == PLACE_STATION) {
         buffer_add_text(out, ",\"station\":");
@@ -146,18 +163,21 @@ static WayMeasure write_figures(Buffer *out, const Route *route, TraceForm form)
     return measure;
 }
 
-static void write_stats(Buffer *out, const RouteStats *stats) {
-    buffer_add_text(out, ",\"stats\":{\"expanded\":");
+void effort_write(Buffer *out, const RouteStats *stats) {
+    buffer_add_text(out, "\"expanded\":");
     buffer_add_number(out, stats->expanded);
     buffer_add_text(out, ",\"time_us\":");
     buffer_add_number(out, (stats->time_ns + 999) / 1000);
-    buffer_add_text(out, ",\"memory_bytes\":");
-    buffer_add_number(out, stats->memory_bytes);
-    buffer_add_text(out, "}");
 }
 
-void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored) {
-    write_head(out, route);
+void stats_write(Buffer *out, const RouteStats *stats) {
+    buffer_add_text(out, ",\"stats\":{");
+    effort_write(out, stats);
+    buffer_add_text(out, ",\"memory_bytes\":");
+    buffer_add_number(out, stats->memory_bytes);
+}
+
+void route_write_way(Buffer *out, const Route *route, RouteStyle style, const Place *aim) {
     buffer_add_text(out, ",\"status\":\"");
     buffer_add_text(out, STATUS_NAMES[route->way.status].status);
     if (STATUS_NAMES[route->way.status].reason) {
@@ -166,7 +186,7 @@ void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored
     }
     buffer_add_text(out, "\"");
     write_position(out, route);
-    write_goal(out, route);
+    write_goal(out, route, aim ? aim : &route->way.goal_place);
     const WayMeasure measure = write_figures(out, route, style.form);
     if (!style.no_path && route->way.frame->graph) {
         trail_write(out, route, measure.has_segments);
@@ -176,8 +196,14 @@ void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored
             write_trace(out, route, style.form, ",\"segments\":[", write_segment);
         }
     }
+}
+
+void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored) {
+    write_head(out, route);
+    route_write_way(out, route, style, NULL);
     if (style.stats) {
-        write_stats(out, &route->stats);
+        stats_write(out, &route->stats);
+        buffer_add_text(out, "}");
     }
     buffer_add_text(out, ignored ? ",\"ignored\":true}" : "}");
 }
@@ -191,6 +217,9 @@ void route_write_position(Buffer *out, const Route *route, RouteStyle style) {
 
 size_t route_json_size(const Route *route, RouteStyle style) {
     const Way *way = &route->way;
+    if (way->is_free) {
+        return ROUTE_BYTES + (size_t)way->line->count * 4 * POSE_BYTES;
+    }
     if (!way->path || style.no_path) {
         return ROUTE_BYTES + (style.no_path ? 0 : trail_json_size(way));
     }

@@ -12,6 +12,15 @@ typedef struct {
 
 void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored);
 
+/* The members that are no session's own, each after a comma. `aim` is the goal, if the way ends short of it. */
+void route_write_way(Buffer *out, const Route *route, RouteStyle style, const Place *aim);
+
+/* A comma and `"stats":{...`, left open. */
+void stats_write(Buffer *out, const RouteStats *stats);
+
+/* The members for nodes and time. */
+void effort_write(Buffer *out, const RouteStats *stats);
+
 /* Its reason, if it has one. */
 const char *way_status_name(WayStatus status);
 

@@ -91,6 +91,16 @@ static bool read_errand(const Field *goal, Errand **errand) {
                             : field_fail(&parameters, PROBLEM_TOO_LARGE, "may take at most %d bytes.", MOST_PARAMETER_BYTES));
 }
 
+bool report_read_vehicle(const Field *vehicle, Report *report) {
+    return !field_is_given(vehicle) || read_vehicle(vehicle, report);
+}
+
+/* For the goal, null is a value: parked. */
+bool report_read_goal(const Field *goal, Report *report) {
+    report->goal_change = field_is_given(goal) ? GOAL_SET : goal->value ? GOAL_NONE : GOAL_KEEP;
+    return !field_is_given(goal) || (field_goal(goal, &report->goal, &report->goal_station) && read_errand(goal, &report->errand));
+}
+
 bool report_read(const Field *object, Keys keys, const char *position_key, Report *report) {
     const Field goal = field_member(object, "goal");
     const Field vehicle = field_member(object, "vehicle");
@@ -105,11 +115,8 @@ bool report_read(const Field *object, Keys keys, const char *position_key, Repor
             return false;
         }
     }
-    /* For the goal, null is a value: parked. */
-    report->goal_change = field_is_given(&goal) ? GOAL_SET : goal.value ? GOAL_NONE : GOAL_KEEP;
     report->has_seq = field_is_given(&seq);
-    return (!field_is_given(&goal) || (field_goal(&goal, &report->goal, &report->goal_station) && read_errand(&goal, &report->errand))) &&
-           (!field_is_given(&vehicle) || read_vehicle(&vehicle, report)) &&
+    return report_read_goal(&goal, report) && report_read_vehicle(&vehicle, report) &&
            (!report->has_seq || field_whole(&seq, 0, INT64_MAX, &report->seq));
 }
 

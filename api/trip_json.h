@@ -11,6 +11,10 @@
 
 bool field_load(const Field *loaded, Load *load);
 
+/* These fill their part of a report, unless the field is not given. */
+bool report_read_goal(const Field *goal, Report *report);
+bool report_read_vehicle(const Field *vehicle, Report *report);
+
 /* `position_key` is NULL for a call that takes no position. */
 bool report_read(const Field *object, Keys keys, const char *position_key, Report *report);
 

@@ -10,12 +10,19 @@ struct Kind {
     Kind *prev, *next, *pool_prev, *pool_next;
 };
 
+Kind *kinds_find(const Kinds *kinds, const Profile *profile) {
+    Kind *kind = kinds->list;
+    while (kind && !profile_equal(&kind->terrain->profile, profile)) {
+        kind = kind->next;
+    }
+    return kind;
+}
+
 Status kinds_acquire(Kinds *kinds, Grid *grid, const Profile *profile, size_t most, Kind **kind) {
-    for (Kind *known = kinds->list; known; known = known->next) {
-        if (profile_equal(&known->terrain->profile, profile)) {
-            *kind = kind_retain(known);
-            return STATUS_OK;
-        }
+    Kind *known = kinds_find(kinds, profile);
+    if (known) {
+        *kind = kind_retain(known);
+        return STATUS_OK;
     }
     if (kinds->count >= most) {
         return STATUS_TOO_MANY_KINDS;

@@ -26,6 +26,9 @@ void kind_release(Kind *kind);
 /* Of the map as it is now. */
 Terrain *kind_terrain(const Kind *kind);
 
+/* NULL if no vehicle is of that kind. */
+Kind *kinds_find(const Kinds *kinds, const Profile *profile);
+
 double kinds_widest_radius(const Kinds *kinds);
 
 /* Makes each kind's next terrain. False without memory. Whatever the result, follow it with kinds_conclude. */

@@ -33,6 +33,35 @@ static bool copy_falls(Navigator *navigator, const ChangeLog *log) {
     return !count || navigator->falls;
 }
 
+static const Tactics *tactics_of(const Navigator *navigator) {
+    static const Tactics USUAL;
+    return navigator->replan.tactics ? navigator->replan.tactics : &USUAL;
+}
+
+static void put_on_lens(Navigator *navigator) {
+    const Frame *frame = navigator->way.frame;
+    navigator->lens = (Lens){.ground = navigator->space,
+                             .frame = frame,
+                             .tactics = tactics_of(navigator),
+                             .heading_bits = navigator->floor.heading_bits,
+                             .start = navigator->way.start,
+                             .sighting = &navigator->sighting};
+    lens_focus(&navigator->lens, navigator->way.moves);
+    navigator->space = &navigator->lens.space;
+}
+
+bool navigator_was_cut_short(const Navigator *navigator, Place *nearest) {
+    const Search *search = navigator->race.searches[RACE_KEPT];
+    const Sighting *sighting = &navigator->sighting;
+    if (!search || !(sighting->met_window || search_has_dropped(search))) {
+        return false;
+    }
+    const Frame *frame = terrain_frame(navigator->replan.terrain);
+    const Cell cell = navigator->space->place(navigator->space, sighting->nearest);
+    *nearest = frame->graph ? frame->graph->nodes[cell_element(cell)].place : frame_place(frame, point_of(cell), PLACE_CELL);
+    return true;
+}
+
 bool navigator_prepare(Navigator *navigator, const Replan *replan, const ChangeLog *log) {
     const Trip *trip = &replan->route->trip;
     Terrain *terrain = replan->terrain;
@@ -45,8 +74,14 @@ bool navigator_prepare(Navigator *navigator, const Replan *replan, const ChangeL
     navigator->falls_told = 0;
     navigator->course = terrain_frame(terrain)->graph ? &LANE_COURSE : &FLOOR_COURSE;
     navigator->course->prepare(navigator);
+    const Tactics *tactics = tactics_of(navigator);
+    if (tactics_need_lens(tactics)) {
+        put_on_lens(navigator);
+    }
+    navigator->question.mirrored = tactics->forwards;
+    navigator->question.alone = tactics->alone;
     navigator->question.options =
-        (SearchOptions){.observer = replan->tracer ? trace_step : NULL, .context = &navigator->replan};
+        (SearchOptions){.queue_cap = tactics->queue_cap, .observer = replan->tracer ? trace_step : NULL, .context = &navigator->replan};
     return copy_falls(navigator, log);
 }
 
@@ -71,10 +106,14 @@ static bool begin_race(Navigator *navigator) {
     const double margin = trip_of(navigator)->vehicle.numbers[VEHICLE_SWITCH_MARGIN];
     const Cost cost = way->cost + way->turning;
     RaceQuestion *question = &navigator->question;
-    question->starts = navigator->starts.items;
-    question->start_count = navigator->starts.count;
-    question->goals = navigator->roots.items;
-    question->goal_count = navigator->roots.count;
+    const TerminalList *starts = question->mirrored ? &navigator->roots : &navigator->starts;
+    const TerminalList *goals = question->mirrored ? &navigator->starts : &navigator->roots;
+    const Node aim = navigator->roots.items->node;
+    navigator->lens.aim = (Beacon){aim, navigator->space->place(navigator->space, aim)};
+    question->starts = starts->items;
+    question->start_count = starts->count;
+    question->goals = goals->items;
+    question->goal_count = goals->count;
     question->options.ceiling = way_is_found(way) ? cost - (Cost)(margin * (double)cost) : COST_INFINITE;
     way->contested = margin > 0;
     return race_begin(&navigator->race, navigator->space, question);
@@ -86,7 +125,7 @@ static SearchResult catch_up(Navigator *navigator, int64_t *work) {
         return SEARCH_NO_MEMORY;
     }
     /* A search grows from its roots, so it is no use with others. */
-    if (terminals_settle(&navigator->roots)) {
+    if (terminals_settle(navigator->question.mirrored ? &navigator->starts : &navigator->roots)) {
         race_clear(race);
     }
     if (!navigator->starts.count || !navigator->roots.count) {
@@ -116,6 +155,9 @@ static SearchResult search_on(Navigator *navigator, int64_t *work) {
     }
     if (result != SEARCH_FOUND) {
         return result;
+    }
+    if (navigator->question.mirrored) {
+        search_turn_round(navigator->race.searches[RACE_KEPT]);
     }
     navigator->way.contested = false;
     return navigator->course->take_found(navigator, navigator->race.searches[RACE_KEPT]);

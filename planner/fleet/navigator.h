@@ -6,6 +6,7 @@
 #include "planner/fleet/ends.h"
 #include "planner/fleet/route.h"
 #include "planner/map/change_log.h"
+#include "planner/search/lens.h"
 #include "planner/search/race.h"
 #include "planner/search/terminals.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     bool smooths;   /* the way gets a line */
     Layer **sketch; /* optional: gets a layer that marks the cells which the search holds */
     SearchTracer *tracer;
+    const Tactics *tactics; /* optional; the same for every replan of a navigator that keeps its searches */
 } Replan;
 
 typedef enum {
@@ -51,15 +53,26 @@ typedef struct {
     bool deferred; /* it has paused once before its finish, which cannot pause */
     Rect *falls;   /* those from log_position to replan.log_end */
     size_t falls_told;
-    const Space *space; /* one of the next two */
+    const Space *space; /* one of the next three */
     GridSpace floor;
     GraphSpace lanes;
+    Lens lens;
+    Sighting sighting;
     RaceQuestion question;
 } Navigator;
 
 /* Sets up a replan of `replan->route`, which stays as it is meanwhile. False if the searches cannot catch up, and must
  * be dropped before it runs. */
 bool navigator_prepare(Navigator *navigator, const Replan *replan, const ChangeLog *log);
+
+/* The next replan has another goal, though the map is the same. */
+static inline void navigator_forget_goal(Navigator *navigator) {
+    navigator->goals_version = 0;
+}
+
+/* After a replan that found no way: whether its tactics may be why. `*nearest` then gets the place nearest to the goal
+ * that it reached. */
+bool navigator_was_cut_short(const Navigator *navigator, Place *nearest);
 
 /* About how much navigator_run does before it can first pause. */
 int64_t navigator_unsliced_work(const Navigator *navigator);

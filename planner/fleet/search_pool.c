@@ -108,6 +108,12 @@ void search_pool_adjust(SearchPool *pool, size_t old_bytes, size_t new_bytes) {
     search_pool_trim(pool);
 }
 
+bool search_pool_lend(SearchPool *pool, size_t old_bytes, size_t new_bytes) {
+    pool->search_bytes += new_bytes - old_bytes;
+    search_pool_trim(pool);
+    return !over_limit(pool);
+}
+
 static bool run_pilot(Job *job, int64_t *work) {
     Pilot *pilot = CONTAINER_OF(job, Pilot, job);
     if (pilot->too_large || atomic_load_explicit(pilot->order.cancelled, memory_order_relaxed)) {

@@ -34,6 +34,9 @@ bool search_pool_reserve(SearchPool *pool, size_t bytes);
 /* Changes a reservation for memory that is already in use, or is given back. */
 void search_pool_adjust(SearchPool *pool, size_t old_bytes, size_t new_bytes);
 
+/* Counts the memory of a search that is no session's, and makes room for it. False if there is none. */
+bool search_pool_lend(SearchPool *pool, size_t old_bytes, size_t new_bytes);
+
 /* Drops idle searches to make up for what other threads have taken from the budget. */
 void search_pool_trim(SearchPool *pool);
 

@@ -133,7 +133,7 @@ static bool order_replan(Task *task, Pilot **pilot, bool plans, ReplanDone *done
     Fleet *fleet = task->session->fleet;
     const ReplanOrder order = {
         .replan = {task->terrain, task->log_end, &task->answer.route, task->concern, plans, wants_line(task),
-                   wants_sketch(task) ? &task->answer.sketch : NULL, fleet->host->tracer},
+                   wants_sketch(task) ? &task->answer.sketch : NULL, fleet->host->tracer, NULL},
         .log = &fleet->map->log,
         .cancelled = &fleet->closed,
         .done = done,

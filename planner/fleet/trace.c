@@ -72,11 +72,11 @@ void way_trace(const Way *way, TraceForm form, VertexSink *sink, void *context) 
     if (way->trail) {
         trace_trail(way, sink, context);
     }
-    if (!way->path) {
+    if (!way->path && !way->is_free) {
         return;
     }
     Tracer tracer = {sink, context, .every_cell = form == TRACE_CELLS, .held.point = way->start};
-    if (form == TRACE_SMOOTH && way->line) {
+    if (way->is_free || (form == TRACE_SMOOTH && way->line)) {
         for (uint32_t i = way->line_next; i < way->line->count; i++) {
             add(&tracer, way->line->vertices[i]);
         }

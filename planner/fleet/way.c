@@ -54,6 +54,7 @@ void way_clear(Way *way, WayStatus status) {
     trail_release(way->trail);
     way->path = NULL;
     way->trail = NULL;
+    way->is_free = false;
     way->line = NULL;
     way->cost = 0;
     way->status = status;

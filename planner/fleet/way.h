@@ -13,6 +13,8 @@ typedef enum {
     WAY_GOAL_BLOCKED,
     WAY_UNREACHABLE,
     WAY_OFF_ROUTE,
+    WAY_TIMEOUT, /* this and the next only answer a question */
+    WAY_PARTIAL,
 } WayStatus;
 
 /* The end of a straight leg. */
@@ -48,6 +50,7 @@ typedef struct {
     uint8_t moves;
     bool contested;   /* another may be cheaper, as when it is kept by its switch margin */
     bool direct;      /* from `start` straight to `goal` */
+    bool is_free;     /* it has no path, and is its line */
     bool line_is_own; /* it was drawn along this path */
     Rect bounds;      /* the path's, kept here for the changes that miss it */
     Rect goals;       /* covers the cells where a way may end */
@@ -92,7 +95,7 @@ Cost way_middle_cost(const Way *way, Terrain *terrain);
 uint64_t way_steps(const Way *way);
 
 static inline bool way_is_found(const Way *way) {
-    return way->path || way->trail;
+    return way->path || way->trail || way->is_free;
 }
 
 static inline Cost way_total(const Way *way) {

@@ -6,6 +6,9 @@
 #include "planner/map/update.h"
 #include "planner/map/zone.h"
 
+/* Editing a cell takes a fraction of a search's unit of work. */
+enum { EDITED_CELLS_PER_WORK = 2 };
+
 Status grid_edit(const Grid *base, const Delta *delta, const DeltaContext *context, GridUpdate *update, Fault *fault);
 
 /* Puts a zone or station that is on no roster yet, or with NULL deletes the one of that name. */

@@ -31,9 +31,6 @@ void frame_stack(Frame *frame) {
     frame->height = frame_floor_rect(frame, frame->floor_count - 1).y1 + 1;
 }
 
-static Cell on_own_floor(const Frame *frame, Cell cell) {
-    return (Cell){cell.x, cell.y % frame->stride};
-}
 
 void frame_add_landing(Frame *frame, Landing landing) {
     size_t at = frame->landing_count++;
@@ -46,7 +43,7 @@ void frame_add_landing(Frame *frame, Landing landing) {
         const Landing *other = &frame->landings[i];
         sharing += cell_equal(other->cell, landing.cell);
         frame->lifts_move_sideways |= other->lift == landing.lift &&
-                                      !cell_equal(on_own_floor(frame, other->cell), on_own_floor(frame, landing.cell));
+                                      !cell_equal(frame_on_own_floor(frame, other->cell), frame_on_own_floor(frame, landing.cell));
     }
     const uint32_t rides = sharing * (frame->floor_count - 1);
     frame->most_rides = rides > frame->most_rides ? rides : frame->most_rides;
@@ -226,7 +223,7 @@ static Cost cost_to_a_lift(const Frame *frame, Cell cell, uint32_t moves) {
  * distance as seen from above holds too, and the larger of two metrics is one. */
 Cost frame_estimate(const Frame *frame, Cell a, Cell b, uint32_t moves) {
     const bool same_floor = frame_same_floor(frame, a, b);
-    const Cost from_above = cost_on_open_floor(on_own_floor(frame, a), on_own_floor(frame, b), moves);
+    const Cost from_above = cost_on_open_floor(frame_on_own_floor(frame, a), frame_on_own_floor(frame, b), moves);
     if (!frame->landing_count || (same_floor && !frame->lifts_move_sideways)) {
         return from_above;
     }

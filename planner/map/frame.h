@@ -123,6 +123,10 @@ static inline uint32_t frame_floor_of(const Frame *frame, int32_t y) {
     return frame->floor_count > 1 ? (uint32_t)(y / frame->stride) : 0;
 }
 
+static inline Cell frame_on_own_floor(const Frame *frame, Cell cell) {
+    return (Cell){cell.x, frame->floor_count > 1 ? cell.y % frame->stride : cell.y};
+}
+
 static inline Rect frame_floor_rect(const Frame *frame, uint32_t floor) {
     const int32_t top = (int32_t)floor * frame->stride;
     return (Rect){0, top, frame->floors[floor].width - 1, top + frame->floors[floor].height - 1};

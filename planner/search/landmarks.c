@@ -1,26 +1,23 @@
 #include "planner/search/landmarks.h"
 
-#include "planner/search/search.h"
-
 /* The distance of what is not connected. A difference of two fits in 32 bits. */
 enum { FAR = 1 << 30, UNIT_STEP = 10, UNCOVERED_SHARE = 4 };
-
-/* Every edge, open or not, at its length in whole units. Its last node has no edges, so a search for it floods. */
-typedef struct {
-    Space space;
-    const Graph *graph;
-} BareSpace;
 
 /* Edges must cost something, so each has a little added that no sum of them can make a unit of. */
 enum { UNIT_SHIFT = 22 };
 _Static_assert(GRAPH_MAX_ELEMENTS < 1 << UNIT_SHIFT, "a way's edges add less than one unit");
 
-static uint32_t bare_edges(const Space *space, Node node, EdgeSide side, Edge *edges) {
-    const Graph *graph = ((const BareSpace *)space)->graph;
-    const Adjacency *links = side == EDGES_OUT ? &graph->out : &graph->in;
-    uint32_t count = 0;
-    for (const Link *link = links_begin(links, node); link < links_end(links, node); link++) {
-        edges[count++] = (Edge){link->rank, 0, (link->micrometres / graph->potential_unit << UNIT_SHIFT) + 1};
+/* The ground in whole units. No edge leads to its last node, so a search for that floods it. */
+typedef struct {
+    Space space;
+    const LandmarkSurvey *survey;
+} RoundedSpace;
+
+static uint32_t rounded_edges(const Space *space, Node node, EdgeSide side, Edge *edges) {
+    const LandmarkSurvey *survey = ((const RoundedSpace *)space)->survey;
+    const uint32_t count = survey->ground->edges(survey->ground, node, side, edges);
+    for (uint32_t i = 0; i < count; i++) {
+        edges[i].cost = (cost_min(edges[i].cost / survey->unit, FAR) << UNIT_SHIFT) + 1;
     }
     return count;
 }
@@ -35,20 +32,22 @@ static Cell no_place(const Space *space, Node node) {
     return (Cell){0, 0};
 }
 
-/* A potential never falls along an edge by more than its length. */
-static bool measure(Graph *graph, uint32_t landmark, SearchDirection direction, size_t column) {
-    const BareSpace bare = {{graph->node_count, graph->most_links, bare_edges, NULL, no_estimate, no_place}, graph};
-    Search *search = search_new(&bare.space, direction, &(Terminal){landmark, 0}, 1);
-    int64_t work = INT64_MAX;
-    const bool whole =
-        search && search_aim(search, &bare.space, &(Terminal){graph->node_count, 0}, 1) &&
-        search_run(search, &bare.space, &(SearchOptions){.ceiling = COST_INFINITE}, &work) == SEARCH_NO_BETTER;
-    for (uint32_t rank = 0; whole && rank < graph->node_count; rank++) {
-        const int32_t units = (int32_t)cost_min(search_value(search, rank) >> UNIT_SHIFT, FAR);
-        graph->potentials[rank].of[column] = direction == SEARCH_BACKWARD ? units : -units;
+/* Even columns hold the distance to a landmark, and odd ones that from it, negated. So no potential falls along an edge
+ * by more than its length. */
+static SearchResult flood(LandmarkSurvey *survey, int64_t *work) {
+    const Node beyond = survey->ground->last_node + 1;
+    const RoundedSpace rounded = {
+        {.last_node = beyond, .max_degree = survey->ground->max_degree, .edges = rounded_edges, .estimate = no_estimate, .place = no_place}, survey};
+    const Space *space = &rounded.space;
+    if (!survey->search) {
+        survey->search = search_new(space, survey->columns % 2 ? SEARCH_FORWARD : SEARCH_BACKWARD, &(Terminal){survey->landmark, 0}, 1);
+        if (!survey->search || !search_aim(survey->search, space, &(Terminal){beyond, 0}, 1)) {
+            return SEARCH_NO_MEMORY;
+        }
     }
-    search_free(search);
-    return whole;
+    const SearchResult result = search_run(survey->search, space, &(SearchOptions){.ceiling = COST_INFINITE}, work);
+    survey->flooded = result == SEARCH_NO_BETTER;
+    return survey->flooded ? SEARCH_PAUSED : result;
 }
 
 /* How far a node is from the nearest landmark that it is connected to, or FAR. */
@@ -62,43 +61,89 @@ static int32_t remoteness(const Potentials *potentials, size_t columns) {
     return least;
 }
 
-/* The most remote node; or, while much of the graph has no landmark, one in the midst of that. */
-static uint32_t next_landmark(const Graph *graph, size_t columns) {
-    uint32_t best = 0;
-    uint32_t uncovered = 0;
-    int32_t most = 0;
-    for (uint32_t rank = 0; rank < graph->node_count; rank++) {
-        const int32_t distance = remoteness(&graph->potentials[rank], columns);
-        uncovered += distance == FAR;
-        if (distance > most && distance < FAR) {
-            most = distance;
-            best = rank;
+static void weigh_as_landmark(LandmarkSurvey *survey, Node node, size_t columns) {
+    const int32_t distance = remoteness(&survey->potentials[node], columns);
+    const bool counts = distance < FAR || survey->has_edges(survey->ground, node);
+    survey->node_count += counts;
+    if (distance < FAR && distance >= survey->remoteness) {
+        survey->remoteness = distance;
+        survey->remotest = node;
+    } else if (distance == FAR && counts) {
+        /* The last that doubles their number lies well inside them. */
+        survey->uncovered = survey->uncovered_count & (survey->uncovered_count - 1) ? survey->uncovered : node;
+        survey->uncovered_count++;
+    }
+}
+
+/* The next landmark is the most remote node; or, while much of the space has none, one there. */
+static void note_column(LandmarkSurvey *survey, int64_t *work) {
+    const bool is_odd = survey->columns % 2;
+    const bool chooses = is_odd || !survey->search;
+    for (; survey->noted <= survey->ground->last_node && *work > 0; survey->noted++, --*work) {
+        if (survey->search) {
+            const int32_t units = (int32_t)cost_min(search_value(survey->search, survey->noted) >> UNIT_SHIFT, FAR);
+            survey->potentials[survey->noted].of[survey->columns] = is_odd ? -units : units;
+        }
+        if (chooses) {
+            weigh_as_landmark(survey, survey->noted, survey->columns + is_odd);
         }
     }
-    if (uncovered > graph->node_count / UNCOVERED_SHARE) {
-        best = 0;
-        for (uint32_t passed = 0; (passed += remoteness(&graph->potentials[best], columns) == FAR) <= uncovered / 2;) {
-            best++;
+    if (survey->noted > survey->ground->last_node) {
+        const Node next = survey->uncovered_count > survey->node_count / UNCOVERED_SHARE ? survey->uncovered : survey->remotest;
+        const uint32_t columns = survey->columns + (survey->search != NULL);
+        search_free(survey->search);
+        *survey = (LandmarkSurvey){survey->ground, survey->has_edges, survey->unit, survey->potentials, .columns = columns,
+                                   .has_landmark = true, .landmark = chooses ? next : survey->landmark};
+    }
+}
+
+SearchResult landmarks_survey(LandmarkSurvey *survey, int64_t *work) {
+    SearchResult result = SEARCH_PAUSED;
+    while (result == SEARCH_PAUSED && *work > 0 && survey->columns < GRAPH_POTENTIALS) {
+        if (survey->has_landmark && !survey->flooded) {
+            result = flood(survey, work);
+        } else {
+            note_column(survey, work);
         }
     }
-    return best;
+    return survey->columns == GRAPH_POTENTIALS ? SEARCH_FOUND : result;
+}
+
+/* Every edge of a graph, open or not, at its least cost. */
+typedef struct {
+    Space space;
+    const Graph *graph;
+} BareGraph;
+
+static uint32_t bare_edges(const Space *space, Node node, EdgeSide side, Edge *edges) {
+    const Graph *graph = ((const BareGraph *)space)->graph;
+    const Adjacency *links = side == EDGES_OUT ? &graph->out : &graph->in;
+    uint32_t count = 0;
+    for (const Link *link = links_begin(links, node); link < links_end(links, node); link++) {
+        edges[count++] = (Edge){link->rank, 0, link->micrometres * 2 * WEIGHT_PLAIN};
+    }
+    return count;
+}
+
+static bool has_links(const Space *space, Node node) {
+    const Graph *graph = ((const BareGraph *)space)->graph;
+    return links_begin(&graph->out, node) < links_end(&graph->out, node);
 }
 
 bool landmarks_build(Graph *graph) {
-    uint64_t total = 0;
+    Cost total = 0;
     for (uint32_t i = 0; i < graph->edge_count; i++) {
-        total += graph->out.links[i].micrometres;
+        total += graph->out.links[i].micrometres * 2 * WEIGHT_PLAIN;
     }
-    /* A power of ten, so that round lengths lose nothing. */
-    for (graph->potential_unit = 1; total / graph->potential_unit >= FAR;) {
+    /* A power of ten of micrometres, so that round lengths lose nothing. */
+    for (graph->potential_unit = (Cost)2 * WEIGHT_PLAIN; total / graph->potential_unit >= FAR;) {
         graph->potential_unit *= UNIT_STEP;
     }
     graph->potentials = budget_allocate_zeros(graph->budget, graph->node_count, sizeof(Potentials));
-    bool whole = graph->potentials != NULL;
-    for (size_t column = 0; whole && graph->node_count && column < GRAPH_POTENTIALS; column += 2) {
-        const uint32_t landmark = next_landmark(graph, column);
-        whole =
-            measure(graph, landmark, SEARCH_BACKWARD, column) && measure(graph, landmark, SEARCH_FORWARD, column + 1);
-    }
+    const BareGraph bare = {{.last_node = graph->node_count - 1, .max_degree = graph->most_links, .edges = bare_edges}, graph};
+    LandmarkSurvey survey = {&bare.space, has_links, graph->potential_unit, graph->potentials, .search = NULL};
+    int64_t work = INT64_MAX;
+    const bool whole = graph->potentials && (!graph->node_count || landmarks_survey(&survey, &work) == SEARCH_FOUND);
+    search_free(survey.search);
     return whole;
 }

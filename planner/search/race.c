@@ -12,10 +12,10 @@ static void drop(Race *race, RaceLane lane) {
 static bool aim(Race *race, RaceLane lane, const Space *space, const RaceQuestion *question) {
     Search **search = &race->searches[lane];
     if (lane == RACE_FROM_STARTS) {
-        *search = *search ? *search : search_new(space, SEARCH_FORWARD, question->starts, question->start_count);
+        *search = *search ? *search : search_new(space, question->mirrored ? SEARCH_BACKWARD : SEARCH_FORWARD, question->starts, question->start_count);
         return *search && search_aim(*search, space, question->goals, question->goal_count);
     }
-    *search = *search ? *search : search_new(space, SEARCH_BACKWARD, question->goals, question->goal_count);
+    *search = *search ? *search : search_new(space, question->mirrored ? SEARCH_FORWARD : SEARCH_BACKWARD, question->goals, question->goal_count);
     return *search && search_aim(*search, space, question->starts, question->start_count);
 }
 
@@ -34,9 +34,9 @@ bool race_begin(Race *race, const Space *space, const RaceQuestion *question) {
     }
     race->spent = 0;
     race->expanded = 0;
-    race->repairing = race->searches[RACE_KEPT] != NULL;
+    race->repairing = race->searches[RACE_KEPT] && !question->alone;
     race->checking_proof = race->searches[RACE_FROM_STARTS] || race->searches[RACE_FROM_GOALS];
-    race->known_reachable = question->options.ceiling < COST_INFINITE;
+    race->known_reachable = question->options.ceiling < COST_INFINITE || question->alone;
     return aim(race, RACE_KEPT, space, question);
 }
 

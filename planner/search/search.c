@@ -34,6 +34,9 @@ enum { QUEUE_GROWTH = 3, SMALL_QUEUE = 256 };
 /* Steps straight on, and entries filed, for each unit of work. */
 enum { LIGHT_STEPS = 8 };
 
+/* For each entry of a capped queue. */
+enum { SORTING_WORK = 3 };
+
 typedef struct {
     Beacon beacon;
     Cost entry;
@@ -52,7 +55,7 @@ struct Search {
     Cost key_offset;   /* the paper's km */
     size_t compact_at; /* 0 until the first question is over */
     uint32_t filing;   /* what is left of the bucket that was last opened */
-    bool planted;
+    bool planted, has_dropped;
     Node *doubts; /* unsupported nodes whose neighbours are still to be checked */
     size_t doubt_count, doubt_capacity;
     Edge *legs; /* the walk from a target, while it is under way or complete */
@@ -173,7 +176,7 @@ static Cost compute_rhs(const Search *search, const Space *space, Node node) {
 
 static inline bool offer(Search *search, const Space *space, Node node, Cost value) {
     uint64_t *word = pages_touch(&search->pages, node);
-    if (word && value < value_of(*word)) {
+    if (word && value < value_of(*word) && !(space->is_hasty && g_of(*word) < COST_INFINITE)) {
         *word = word_of(value, MARK_OPEN);
         enqueue(search, space, node, value, false);
     }
@@ -344,6 +347,37 @@ static inline const PlacedTerminal *best_target(const Search *search, Cost *boun
     return best;
 }
 
+static int by_urgency(const void *a, const void *b) {
+    return (int)queue_entry_before(*(const QueueEntry *)b, *(const QueueEntry *)a) -
+           (int)queue_entry_before(*(const QueueEntry *)a, *(const QueueEntry *)b);
+}
+
+/* A capped queue keeps every entry in its heap, and a sorted heap is still one. */
+static void keep_to_cap(Search *search, const Space *space, size_t cap) {
+    Queue *queue = &search->queue;
+    if (queue->first_bucket < UINT64_MAX) {
+        search->filing = queue_take_all(queue);
+        queue->first_bucket = UINT64_MAX;
+    }
+    if (queue->heap_count <= cap) {
+        return;
+    }
+    qsort(queue->heap, queue->heap_count, sizeof(QueueEntry), by_urgency);
+    size_t kept = 0;
+    for (const QueueEntry *entry = queue->heap; entry < queue->heap + queue->heap_count; entry++) {
+        const Node node = (Node)entry->rank;
+        uint64_t *word = pages_word(&search->pages, node);
+        const bool is_live = mark_of(*word) == MARK_OPEN && entry_for(search, space, node, value_of(*word), false).key == entry->key;
+        if (is_live && kept < cap - cap / 4) {
+            queue->heap[kept++] = *entry;
+        } else if (is_live) {
+            *word = PAGES_BLANK;
+            search->has_dropped = true;
+        }
+    }
+    queue->heap_count = kept;
+}
+
 static inline SearchResult advance(Search *search, const Space *space, const SearchOptions *options) {
     if (!reserve(search, space)) {
         return SEARCH_NO_MEMORY;
@@ -383,6 +417,13 @@ SearchResult search_run(Search *search, const Space *space, const SearchOptions 
     SearchResult result = SEARCH_PAUSED;
     int64_t left = *work;
     for (; result == SEARCH_PAUSED && left > 0; left--) {
+        if (options->queue_cap && !search->leg_count) {
+            left -= search->queue.heap_count > options->queue_cap ? (int64_t)options->queue_cap * SORTING_WORK : 0;
+            if (!queue_reserve(&search->queue, search->queue.heap_count)) {
+                return SEARCH_NO_MEMORY;
+            }
+            keep_to_cap(search, space, options->queue_cap);
+        }
         result = advance(search, space, options);
     }
     *work = left;
@@ -477,6 +518,24 @@ void search_free(Search *search) {
 const Edge *search_legs(const Search *search, size_t *count) {
     *count = search->leg_count;
     return search->legs;
+}
+
+void search_turn_round(Search *search) {
+    Edge *legs = search->legs;
+    const Edge root = {legs[search->leg_count - 1].node, UINT32_MAX, root_entry(search, legs[search->leg_count - 1].node)};
+    for (size_t i = search->leg_count; i-- > 1;) {
+        legs[i].node = legs[i - 1].node;
+    }
+    for (size_t i = 1, k = search->leg_count - 1; i < k; i++, k--) {
+        const Edge leg = legs[i];
+        legs[i] = legs[k];
+        legs[k] = leg;
+    }
+    legs[0] = root;
+}
+
+bool search_has_dropped(const Search *search) {
+    return search->has_dropped;
 }
 
 Cost search_cost(const Search *search) {

@@ -33,6 +33,7 @@ typedef void SearchObserver(const void *context, const SearchStep *step);
 
 typedef struct {
     Cost ceiling;
+    size_t queue_cap;         /* in a hasty space: the worst entries beyond so many are dropped; 0 is none */
     SearchObserver *observer; /* optional */
     const void *context;
 } SearchOptions;
@@ -55,6 +56,12 @@ SearchResult search_run(Search *search, const Space *space, const SearchOptions 
 /* The way found, from a target to a root. The first leg is the target with its entry cost; each further one ends a
  * straight run, and holds that run's cost. */
 const Edge *search_legs(const Search *search, size_t *count);
+
+/* Makes the legs run from the root to the target. Aim the search before it runs again. */
+void search_turn_round(Search *search);
+
+/* Whether its queue has passed a cap. */
+bool search_has_dropped(const Search *search);
 
 /* The cost of the way found, with both entry costs. */
 Cost search_cost(const Search *search);

@@ -34,4 +34,6 @@ struct Space {
      * delta, and obeys the triangle inequality. */
     Cost (*estimate)(const Space *space, const Beacon *beacon, EdgeSide side, Node node);
     Cell (*place)(const Space *space, Node node);
+    /* The estimate may break those rules. A search then expands no node twice, and answers only one question. */
+    bool is_hasty;
 };

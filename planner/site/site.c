@@ -1,11 +1,13 @@
 #include "planner/site/site.h"
 
 #include "planner/array.h"
+#include "planner/ask/matrix.h"
+#include "planner/ask/plan.h"
 
 #include <utlist.h>
 
-/* Editing a cell, or comparing it with an upload's, takes a fraction of a search's unit of work. */
-enum { EDITED_CELLS_PER_WORK = 2, UPLOADED_CELLS_PER_WORK = 16 };
+/* Comparing a cell with an upload's takes a fraction of a search's unit of work. */
+enum { UPLOADED_CELLS_PER_WORK = 16 };
 
 struct Site {
     Fleet fleet;
@@ -13,6 +15,7 @@ struct Site {
     Effects *edits; /* in order; the first is being worked out, and reports go on meanwhile */
     size_t users;
     int64_t next_expiry_ms;
+    Shelf shelf;
     Map map;
 };
 
@@ -39,6 +42,7 @@ static void site_release(Site *site) {
     if (--site->users == 0) {
         fleet_free(&site->fleet);
         search_pool_adjust(&site->fleet.host->searches, sizeof *site, 0);
+        shelf_tidy(&site->shelf, NULL);
         block_history_clear(&site->map.history);
         grid_release(site->map.grid);
         free(site);
@@ -124,6 +128,7 @@ static Status commit_edit(Site *site, Effects *effects) {
     block_history_add(&site->map.history, site->map.version, before, update->grid);
     site->map.grid = grid_retain(update->grid);
     site->map.version += changes;
+    shelf_tidy(&site->shelf, update->grid);
     site->next_expiry_ms = grid_next_expiry(update->grid);
     change_log_append(&site->map.log, &update->falls);
     if (site->listener.map_changed && (changes || update->renewed)) {
@@ -196,6 +201,16 @@ static void finish_edit(Job *job) {
     start_next_edit(site);
 }
 
+static bool ask(Site *site, const Command *command, Effects *effects) {
+    effects->findings = calloc(1, sizeof(Findings));
+    const Inquiry inquiry = {&command->question, command->reports, command->report_count, &command->delta, command->now_ms,
+                             &site->fleet, &site->shelf, &effects->batch, effects->findings};
+    if (effects->findings) {
+        (command->kind == COMMAND_PLAN ? plan_begin : matrix_begin)(&inquiry);
+    }
+    return effects->findings != NULL;
+}
+
 void site_apply(Site *site, const Command *command, Effects *effects, EffectsReady *ready) {
     *effects = (Effects){.site = site, .command = command, .wishes = command->wishes, .ready = ready};
     effects->batch.wishes = &effects->wishes;
@@ -220,6 +235,10 @@ void site_apply(Site *site, const Command *command, Effects *effects, EffectsRea
         /* A version that this map never had comes from before a restored backup, so everything is news. */
         effects->wishes.since = command->wishes.since > site->map.version ? 0 : command->wishes.since;
         allocated = fleet_read_all(&site->fleet, &effects->batch);
+        break;
+    case COMMAND_PLAN:
+    case COMMAND_MATRIX:
+        allocated = ask(site, command, effects);
         break;
     case COMMAND_READ_MAP:
         break;
@@ -254,6 +273,7 @@ void site_execute(Site *site, const Command *command, Effects *effects) {
 void effects_free(Effects *effects) {
     if (effects->site) {
         batch_free(&effects->batch);
+        findings_free(effects->findings);
         grid_release(effects->grid);
         if (effects->rehearsal) {
             site_release(effects->rehearsal);

@@ -4,7 +4,7 @@
  * site_execute does all that on the calling thread. */
 #pragma once
 
-#include "planner/fleet/fleet.h"
+#include "planner/ask/question.h"
 #include "planner/map/edit.h"
 #include "planner/map/survey.h"
 
@@ -18,6 +18,8 @@ typedef enum {
     COMMAND_REPORT,
     COMMAND_READ_ROUTES,
     COMMAND_READ_MAP,
+    COMMAND_PLAN, /* of one report, on the map as its delta would leave it */
+    COMMAND_MATRIX,
 } CommandKind;
 
 enum { COMMAND_MAX_EXPECTED = 8 };
@@ -45,6 +47,7 @@ typedef struct {
     Entry *entry;    /* NULL deletes */
     Report *reports; /* COMMAND_REPORT */
     size_t report_count;
+    Question question; /* COMMAND_PLAN and COMMAND_MATRIX */
 } Command;
 
 typedef struct Effects Effects;
@@ -58,6 +61,7 @@ struct Effects {
     size_t sessions;
     uint64_t changed, walls_kept;
     Batch batch; /* an answer for each report, each session read, or each session that a change woke */
+    Findings *findings; /* of a question, with a status of its own */
 
     /* The site's own. */
     Site *site, *rehearsal;

@@ -19,6 +19,9 @@ enum { GRAPH_WIDTH = 32, GRAPH_MAX_ELEMENTS = 3200000, GRAPH_MAX_NAMES = 64, GRA
 /* Of all edges together, in metres, so that no route's cost can overflow. */
 #define GRAPH_MAX_LENGTH 5e7
 
+/* Lengths are rounded, so an edge is no shortcut while it has this share of the straight line. */
+#define GRAPH_NEARLY_STRAIGHT 0.99995
+
 #define GRAPH_NONE UINT32_MAX
 #define GRAPH_ALL UINT64_MAX
 
@@ -133,9 +136,10 @@ typedef struct {
     uint32_t variant_count;
     uint64_t types_by_load, types_by_load_set; /* whose edges depend on those */
     bool bars_turns;
+    bool has_shortcuts; /* some edge counts as shorter than the straight line */
     bool admits_all;         /* some edge is for every type, named in the graph or not */
     Potentials *potentials;  /* by rank */
-    uint64_t potential_unit; /* in micrometres */
+    Cost potential_unit;
 
     Budget *budget;
     size_t charged_bytes;

@@ -1,0 +1,248 @@
+/* A line of the matrix is one search, grown from a target or a source and led to each of the others in turn. Between the
+ * centres of clear cells it is a flood. Any other pair is planned as a session's trip is, so the costs are the same. */
+#include "planner/ask/matrix.h"
+
+#include "planner/search/flood.h"
+
+/* Each job holds a search, so a large map gets few. */
+enum { MOST_JOBS = 8, FEW_JOBS = 2, SMALL_MATRIX_CELLS = 1 << 14, BYTES_CLEARED_PER_WORK = 256 };
+
+typedef struct Matrix Matrix;
+
+/* Takes lines until none is left. */
+typedef struct {
+    Job job;
+    Matrix *matrix;
+    size_t line, other; /* the pair in hand */
+    bool has_line, is_flooding, is_navigating, out_of_memory;
+    size_t lent_bytes;
+    Route route;
+    Navigator navigator;
+    Flood flood;
+} Clerk;
+
+struct Matrix {
+    Inquiry inquiry;
+    Terrain *terrain;
+    Trip *trips; /* one for each report */
+    size_t sources, targets;
+    Tactics tactics; /* forwards if the lines are the sources' */
+    GridSpace floor;
+    bool floods;
+    unsigned failures; /* of the terrain, at the start */
+    atomic_size_t next_line;
+    size_t clerks_at_work;
+    Clerk clerks[];
+};
+
+static size_t line_count(const Matrix *matrix) {
+    return matrix->tactics.forwards ? matrix->sources : matrix->targets;
+}
+
+static size_t source_of(const Clerk *clerk) {
+    return clerk->matrix->tactics.forwards ? clerk->line : clerk->other;
+}
+
+static size_t target_of(const Clerk *clerk) {
+    return clerk->matrix->tactics.forwards ? clerk->other : clerk->line;
+}
+
+/* False unless it is the very centre of one clear cell. */
+static bool find_node(const Matrix *matrix, const Trip *source, Places places, Node *node) {
+    if (!matrix->floods || places.count != 1) {
+        return false;
+    }
+    const Point point = trip_point(source, terrain_frame(matrix->terrain), places.places);
+    *node = grid_space_node(&matrix->floor, cell_at(point));
+    return point_equal(point, point_of(cell_at(point))) && terrain_is_clear(matrix->terrain, cell_at(point));
+}
+
+static SearchResult flood_pair(Clerk *clerk, Node start, Node goal, Cost *cost, int64_t *work) {
+    const Matrix *matrix = clerk->matrix;
+    const bool forwards = matrix->tactics.forwards;
+    if (!clerk->is_flooding) {
+        if (!flood_begin(&clerk->flood, &matrix->floor, forwards ? start : goal)) {
+            return SEARCH_NO_MEMORY;
+        }
+        clerk->is_flooding = true;
+        *work -= (int64_t)(clerk->flood.bytes / BYTES_CLEARED_PER_WORK);
+    }
+    const SearchResult result = flood_reach(&clerk->flood, &matrix->floor, forwards ? EDGES_OUT : EDGES_IN, forwards ? goal : start, work);
+    *cost = flood_cost(&clerk->flood, forwards ? goal : start);
+    return result;
+}
+
+static SearchResult plan_pair(Clerk *clerk, const Trip *source, const Trip *target, Cost *cost, int64_t *work) {
+    Navigator *navigator = &clerk->navigator;
+    if (!clerk->is_navigating) {
+        Trip *trip = &clerk->route.trip;
+        trip_assign(trip, target);
+        trip->position = source->position;
+        trip->in_metres = source->in_metres;
+        const Replan replan = {.terrain = clerk->matrix->terrain, .route = &clerk->route, .plans = true, .tactics = &clerk->matrix->tactics};
+        navigator_forget_goal(navigator);
+        navigator_prepare(navigator, &replan, NULL);
+        clerk->is_navigating = true;
+    }
+    if (!navigator_run(navigator, work)) {
+        return SEARCH_PAUSED;
+    }
+    clerk->is_navigating = false;
+    Way way = navigator_take_way(navigator, true);
+    const bool is_planned = way.status != WAY_UNPLANNED;
+    *cost = way_is_found(&way) ? way_total(&way) : COST_INFINITE;
+    way_free(&way);
+    return is_planned ? SEARCH_FOUND : SEARCH_NO_MEMORY;
+}
+
+static SearchResult work_on_pair(Clerk *clerk, int64_t *work) {
+    const Matrix *matrix = clerk->matrix;
+    const Trip *source = &matrix->trips[source_of(clerk)];
+    const Trip *target = &matrix->trips[matrix->sources + target_of(clerk)];
+    Cost *cost = &matrix->inquiry.findings->costs[source_of(clerk) * matrix->targets + target_of(clerk)];
+    Node start = 0;
+    Node goal = 0;
+    return find_node(matrix, source, (Places){&source->position, 1}, &start) &&
+                   find_node(matrix, source, station_lookup(matrix->terrain->grid, &target->goal, &target->station), &goal)
+               ? flood_pair(clerk, start, goal, cost, work)
+               : plan_pair(clerk, source, target, cost, work);
+}
+
+static bool work_on_lines(Clerk *clerk, int64_t *work) {
+    Matrix *matrix = clerk->matrix;
+    const size_t others = matrix->sources + matrix->targets - line_count(matrix);
+    for (; *work > 0; --*work) {
+        if (!clerk->has_line) {
+            clerk->line = atomic_fetch_add(&matrix->next_line, 1);
+            clerk->other = 0;
+            clerk->is_flooding = false;
+        }
+        if (clerk->line >= line_count(matrix) || clerk->out_of_memory || inquiry_is_cancelled(&matrix->inquiry)) {
+            return true;
+        }
+        const SearchResult result = work_on_pair(clerk, work);
+        clerk->out_of_memory = result == SEARCH_NO_MEMORY;
+        clerk->other += result == SEARCH_FOUND;
+        clerk->has_line = clerk->other < others;
+    }
+    return false;
+}
+
+static bool run(Job *job, int64_t *work) {
+    Clerk *clerk = CONTAINER_OF(job, Clerk, job);
+    if (!work_on_lines(clerk, work)) {
+        return false;
+    }
+    Way way = navigator_take_way(&clerk->navigator, false);
+    Race race = navigator_take_searches(&clerk->navigator);
+    way_free(&way);
+    race_clear(&race);
+    navigator_free(&clerk->navigator);
+    flood_free(&clerk->flood);
+    route_free(&clerk->route);
+    return true;
+}
+
+static bool lend(Clerk *clerk, size_t bytes) {
+    const bool fits = search_pool_lend(&clerk->matrix->inquiry.fleet->host->searches, clerk->lent_bytes, bytes);
+    clerk->lent_bytes = bytes;
+    return fits;
+}
+
+static bool may_resume(Job *job) {
+    Clerk *clerk = CONTAINER_OF(job, Clerk, job);
+    clerk->out_of_memory |= !lend(clerk, navigator_bytes(&clerk->navigator) + clerk->flood.bytes);
+    return true;
+}
+
+static void matrix_free(Matrix *matrix) {
+    for (size_t i = 0; matrix->trips && i < matrix->sources + matrix->targets; i++) {
+        trip_free(&matrix->trips[i]);
+    }
+    free(matrix->trips);
+    terrain_release(matrix->terrain);
+    free(matrix);
+}
+
+static void finish(Job *job) {
+    Clerk *clerk = CONTAINER_OF(job, Clerk, job);
+    Matrix *matrix = clerk->matrix;
+    const Inquiry *inquiry = &matrix->inquiry;
+    lend(clerk, 0);
+    if (clerk->out_of_memory || matrix->terrain->failures != matrix->failures) {
+        inquiry->findings->status = STATUS_NO_MEMORY;
+        matrix->next_line = line_count(matrix);
+    }
+    if (--matrix->clerks_at_work == 0) {
+        inquiry_shelve(inquiry, matrix->terrain, NULL);
+        batch_release(inquiry->fleet->host, inquiry->batch);
+        matrix_free(matrix);
+    }
+}
+
+static Status read_trips(Matrix *matrix) {
+    const Inquiry *inquiry = &matrix->inquiry;
+    Findings *findings = inquiry->findings;
+    const Grid *grid = inquiry->fleet->map->grid;
+    matrix->trips = calloc(inquiry->report_count + 1, sizeof(Trip));
+    Status status = matrix->trips ? STATUS_OK : STATUS_NO_MEMORY;
+    for (size_t i = 0; status == STATUS_OK && i < inquiry->report_count; i++) {
+        findings->report = i;
+        status = trip_apply(&matrix->trips[i], &inquiry->reports[i], grid, inquiry->batch->wishes->cells_meant, &findings->at_goal);
+    }
+    return status;
+}
+
+static Status prepare(Matrix *matrix) {
+    const Inquiry *inquiry = &matrix->inquiry;
+    const Grid *grid = inquiry->fleet->map->grid;
+    const Status status = read_trips(matrix);
+    if (status != STATUS_OK || !line_count(matrix)) {
+        return status;
+    }
+    const Vehicle *vehicle = &matrix->trips->vehicle;
+    matrix->terrain = inquiry_terrain(inquiry, vehicle);
+    inquiry->findings->costs = budget_allocate(grid_budget(grid), matrix->sources * matrix->targets * sizeof(Cost));
+    if (!matrix->terrain || !inquiry->findings->costs) {
+        return STATUS_NO_MEMORY;
+    }
+    matrix->failures = matrix->terrain->failures;
+    if (!grid->frame->graph && !vehicle_turn_cost(vehicle, grid->frame)) {
+        matrix->floor = grid_space(matrix->terrain, vehicle_moves(vehicle), 0);
+        matrix->floods = matrix->floor.space.last_node < FLOOD_MOST_NODES;
+    }
+    return STATUS_OK;
+}
+
+void matrix_begin(const Inquiry *inquiry) {
+    const size_t sources = inquiry->question->source_count;
+    const size_t targets = inquiry->report_count - sources;
+    const uint64_t cells = rect_cells(grid_bounds(inquiry->fleet->map->grid));
+    const size_t lines = sources < targets ? sources : targets;
+    const size_t most = cells > FLOOD_MOST_NODES ? FEW_JOBS : MOST_JOBS;
+    const size_t clerks = lines < most ? lines : most;
+    Matrix *matrix = calloc(1, sizeof *matrix + clerks * sizeof(Clerk));
+    if (!matrix) {
+        inquiry->findings->status = STATUS_NO_MEMORY;
+        return;
+    }
+    matrix->inquiry = *inquiry;
+    matrix->sources = sources;
+    matrix->targets = targets;
+    matrix->tactics = (Tactics){.forwards = sources < targets, .alone = true};
+    inquiry->findings->status = prepare(matrix);
+    if (inquiry->findings->status != STATUS_OK || !clerks) {
+        matrix_free(matrix);
+        return;
+    }
+    matrix->clerks_at_work = clerks;
+    batch_hold(inquiry->batch);
+    for (Clerk *clerk = matrix->clerks; clerk < matrix->clerks + clerks; clerk++) {
+        /* The loop is spared even the first slice of a large one. */
+        const int64_t work = cells * lines > SMALL_MATRIX_CELLS ? (int64_t)(cells * lines) : 0;
+        clerk->matrix = matrix;
+        clerk->route.map_version = inquiry->fleet->map->version;
+        clerk->job = (Job){.run = run, .may_resume = may_resume, .finish = finish, .unsliced_work = work};
+        job_queue_push(&inquiry->fleet->host->jobs, &clerk->job);
+    }
+}
