@@ -157,7 +157,7 @@ static Cost turn_on_lane(const GraphSpace *space, const Footing *footing, const 
     const Bearing known =
         pose->has_yaw || footing->came_by == GRAPH_NONE ? said : facing_at(graph, &graph->stances[footing->came_by], pose);
     if (!edge->rotates && (edge->orientation_count || graph->bars_turns) &&
-        bearing_between(known, wanted) > BEARING_TURN / 4) {
+        bearing_between(known, wanted) > BEARING_TURN / 4 - YAW_SLACK) {
         return COST_INFINITE;
     }
     return cost_of_turn(space->turn_cost, bearing_between(said, wanted));
