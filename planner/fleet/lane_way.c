@@ -8,10 +8,13 @@ static bool has_arrived(const Way *way, const Trip *trip) {
     const double tolerance = vehicle_tolerance(&trip->vehicle, way->frame) + POINT_EPSILON;
     /* With a loop or a lift between them, near is not there. */
     bool arrived = point_distance(way->start, way->goal) <= tolerance && trip->position.floor == way->goal_place.floor;
+    /* Nor is it with an edge of no length to go, by the vehicle's own word: that is a turn, or another job. */
+    const bool is_short = trip->position.has_last_node && trip->position.node != way->trail->goal;
     double left = 0;
     for (uint32_t i = way->next; arrived && i < way->trail->count; i++) {
-        left += lane_way_leg_length(way, i);
-        arrived = left <= 2 * tolerance;
+        const double length = lane_way_leg_length(way, i);
+        left += length;
+        arrived = left <= 2 * tolerance && (length > 0 || !is_short);
     }
     return arrived;
 }
