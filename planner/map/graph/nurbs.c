@@ -34,11 +34,15 @@ size_t nurbs_line_size(const Nurbs *nurbs) {
     return size;
 }
 
-/* De Boor's algorithm. */
-static Point point_in(const Nurbs *nurbs, size_t span, double share) {
+static double knot_in(const Nurbs *nurbs, size_t span, double share) {
+    return nurbs->knots[span] + share * (nurbs->knots[span + 1] - nurbs->knots[span]);
+}
+
+/* De Boor's algorithm. `rest`, if given, gets the span's control points for the curve from there on. */
+static Point divide(const Nurbs *nurbs, size_t span, double share, ControlPoint *rest) {
     const size_t degree = nurbs->degree;
     const double *knots = nurbs->knots + span - degree;
-    const double at = knots[degree] + share * (knots[degree + 1] - knots[degree]);
+    const double at = knot_in(nurbs, span, share);
     ControlPoint mix[NURBS_MAX_DEGREE + 1];
     for (size_t i = 0; i <= degree; i++) {
         const ControlPoint point = nurbs->points[span - degree + i];
@@ -51,8 +55,34 @@ static Point point_in(const Nurbs *nurbs, size_t span, double share) {
             mix[i] = (ControlPoint){other * mix[i - 1].x + own * mix[i].x, other * mix[i - 1].y + own * mix[i].y,
                                     other * mix[i - 1].weight + own * mix[i].weight};
         }
+        if (rest) {
+            const ControlPoint last = mix[degree];
+            rest[degree - round] = (ControlPoint){last.x / last.weight, last.y / last.weight, last.weight};
+        }
     }
     return (Point){mix[degree].x / mix[degree].weight, mix[degree].y / mix[degree].weight};
+}
+
+static Point point_in(const Nurbs *nurbs, size_t span, double share) {
+    return divide(nurbs, span, share, NULL);
+}
+
+Nurbs nurbs_cut(const Nurbs *nurbs, double pieces) {
+    /* Some of the last span always stays. */
+    pieces = clamp(pieces, 0, (double)(nurbs_line_size(nurbs) - 1) - TANGENT_SHARE);
+    size_t span = nurbs->degree;
+    for (; pieces >= (double)pieces_in(nurbs, span); span++) {
+        pieces -= (double)pieces_in(nurbs, span);
+    }
+    const double share = pieces / (double)pieces_in(nurbs, span);
+    const double at = knot_in(nurbs, span, share);
+    const size_t gone = span - nurbs->degree;
+    const Nurbs rest = {nurbs->degree, nurbs->count - gone, nurbs->points + gone, nurbs->knots + gone};
+    divide(nurbs, span, share, rest.points);
+    for (size_t i = 0; i <= rest.degree; i++) {
+        rest.knots[i] = at;
+    }
+    return rest;
 }
 
 static Point direction_or(Point from, Point to, Point otherwise) {

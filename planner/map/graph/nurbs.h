@@ -30,3 +30,6 @@ typedef struct {
 
 /* Fills that line. */
 CurveMeasures nurbs_trace(const Nurbs *nurbs, Point *line);
+
+/* What is left of it after so many pieces of that line. It is made in the arrays of the whole, which it spoils. */
+Nurbs nurbs_cut(const Nurbs *nurbs, double pieces);
