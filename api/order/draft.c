@@ -36,7 +36,8 @@ static json_int_t parts_of(const OrderDraft *draft) {
 }
 
 static json_t *add_part(OrderDraft *draft, json_t *list, const char *key, const char *id) {
-    append(draft, list, json_pack("{s:s, s:I, s:b, s:[]}", key, id, "sequenceId", parts_of(draft), "released", true, "actions"));
+    append(draft, list,
+           json_pack("{s:s, s:I, s:b, s:[]}", key, id, "sequenceId", parts_of(draft), "released", true, "actions"));
     return draft->failed ? NULL : last_of(list);
 }
 
@@ -73,9 +74,11 @@ static void put_trajectory(OrderDraft *draft, json_t *part, const json_t *trajec
 }
 
 static void put_segment(OrderDraft *draft, json_t *part, const json_t *segment) {
+    /* The text of version 3.0 and its schema name the last limit differently, and no vehicle may miss it. */
     static const char *const NAMES[][3] = {{"max_height", "maxHeight", "maximumMobileRobotHeight"},
                                            {"min_height", "minHeight", "minimumLoadHandlingDeviceHeight"},
-                                           {"max_rotation_speed", "maxRotationSpeed", "maxRotationSpeed"}};
+                                           {"max_rotation_speed", "maxRotationSpeed", "maxRotationSpeed"},
+                                           {"max_rotation_speed", "maxRotationSpeed", "maximumRotationSpeed"}};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         json_t *value = json_object_get(segment, NAMES[i][0]);
         if (value) {
@@ -120,7 +123,7 @@ static json_t *parse(OrderDraft *draft, const char *text) {
 static void add_parameters(OrderDraft *draft, json_t *list, json_t *parameters, const json_t *overriding) {
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach(parameters, key, value) {
+    json_object_foreach (parameters, key, value) {
         if (!json_is_null(value) && !json_object_get(overriding, key)) {
             append(draft, list, json_pack("{s:s, s:O}", "key", key, "value", value));
         }
@@ -154,11 +157,11 @@ json_t *order_finish(OrderDraft *draft, int64_t now_ms) {
     struct tm parts;
     char time[32];
     strftime(time, sizeof time, "%FT%T", gmtime_r(&seconds, &parts));
-    json_t *order = json_pack("{s:I, s:o, s:s, s:s, s:s, s:s, s:i, s:o, s:o}", "headerId", (json_int_t)header->header_id,
-                              "timestamp", json_sprintf("%s.%03dZ", time, (int)(now_ms % 1000)), "version",
-                              header->version.text, "manufacturer", header->manufacturer.text, "serialNumber",
-                              header->serial_number.text, "orderId", header->order_id.text, "orderUpdateId", 0, "nodes",
-                              draft->nodes, "edges", draft->edges);
+    json_t *order =
+        json_pack("{s:I, s:o, s:s, s:s, s:s, s:s, s:i, s:o, s:o}", "headerId", (json_int_t)header->header_id,
+                  "timestamp", json_sprintf("%s.%03dZ", time, (int)(now_ms % 1000)), "version", header->version.text,
+                  "manufacturer", header->manufacturer.text, "serialNumber", header->serial_number.text, "orderId",
+                  header->order_id.text, "orderUpdateId", 0, "nodes", draft->nodes, "edges", draft->edges);
     if (draft->failed) {
         json_decref(order);
         return NULL;

@@ -1,5 +1,6 @@
 #include "api/order/order.h"
 
+#include "api/order/curve.h"
 #include "api/order/draft.h"
 #include "planner/fleet/lane_way.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     Vertex held; /* on a grid: the waypoint that is not added yet, since the last one is special */
     size_t waypoints;
     Place previous;
+    bool lacks_speed; /* a limit is a share of the vehicle's speed, which is not known */
 } Writer;
 
 typedef struct {
@@ -58,8 +60,10 @@ static json_t *add_node(Writer *writer, const char *id, const Place *place) {
                           &(OrderNode){id, map_id.text, place_metres(place), place->has_yaw, place->yaw, deviation});
 }
 
-static double limit_of(const Writer *writer, Pace pace) {
-    return pace_max_speed(pace, writer->route->trip.vehicle.numbers[VEHICLE_SPEED]);
+static double limit_of(Writer *writer, Pace pace) {
+    const double speed = writer->route->trip.vehicle.numbers[VEHICLE_SPEED];
+    writer->lacks_speed |= speed == 0 && pace.percent && pace.percent < 100;
+    return pace_max_speed(pace, speed);
 }
 
 static void add_waypoint(Writer *writer, bool is_last) {
@@ -75,8 +79,10 @@ static void add_waypoint(Writer *writer, bool is_last) {
     if (writer->waypoints > 1) {
         char edge_id[2 * ID_BYTES];
         snprintf(edge_id, sizeof edge_id, "%s-%s", id_of(&writer->previous).text, id.text);
-        const double length = writer->held.by_lift ? 0 : point_distance(place_metres(&writer->previous), place_metres(&place));
-        order_add_edge(&writer->draft, &(OrderEdge){.id = edge_id, .length = length, .max_speed = limit_of(writer, writer->held.pace)});
+        const double length =
+            writer->held.by_lift ? 0 : point_distance(place_metres(&writer->previous), place_metres(&place));
+        order_add_edge(&writer->draft,
+                       &(OrderEdge){.id = edge_id, .length = length, .max_speed = limit_of(writer, writer->held.pace)});
     }
     json_t *actions = add_node(writer, id.text, &place);
     if (is_last && route->trip.errand) {
@@ -128,20 +134,23 @@ static void add_stop(Writer *writer, uint32_t leg) {
                 is_goal ? trip_goal_action(&route->trip, graph, index) : NULL);
 }
 
-/* What is left of a curve, as a NURBS of straight pieces. NULL without memory. */
-static json_t *rest_of_curve(const Way *way, const GraphEdge *edge) {
-    const Graph *graph = way->frame->graph;
-    const size_t next = edge_nearest_point(graph, edge, way->start).next;
-    json_t *points = json_pack("[{s:f, s:f}]", "x", way->start.x, "y", way->start.y);
-    json_t *knots = json_pack("[i, i]", 0, 0);
-    int failed = 0;
-    for (size_t i = next; i < edge->curve.count; i++) {
-        const Point point = graph->curves[edge->curve.first + i];
-        failed |= json_array_append_new(points, json_pack("{s:f, s:f}", "x", point.x, "y", point.y)) |
-                  json_array_append_new(knots, json_integer((json_int_t)(i - next + 1)));
+/* A vehicle between two nodes gets a first node of its own. On a curve, that is where the rest of it begins. */
+static void add_start(Writer *writer, const GraphEdge *edge, json_t *segment) {
+    const Way *way = &writer->route->way;
+    Place place = writer->route->trip.position;
+    place.has_yaw = false;
+    if (edge->curve.count) {
+        const LanePoint at = edge_nearest_point(way->frame->graph, edge, way->start);
+        const Point *piece = &way->frame->graph->curves[edge->curve.first + at.next - 1];
+        const double share =
+            point_distance(piece[0], at.point) / fmax(point_distance(piece[0], piece[1]), POINT_EPSILON);
+        Point start = way->start;
+        writer->draft.failed |=
+            !curve_cut(json_object_get(segment, "trajectory"), (double)(at.next - 1) + share, &start);
+        place.x = start.x;
+        place.y = start.y;
     }
-    failed |= json_array_append_new(knots, json_integer((json_int_t)(edge->curve.count - next)));
-    return json_pack("{s:o, s:o, s:o}", "degree", failed ? NULL : json_integer(1), "knotVector", knots, "controlPoints", points);
+    add_node(writer, id_of(&place).text, &place);
 }
 
 static void add_leg(Writer *writer, uint32_t leg) {
@@ -150,9 +159,11 @@ static void add_leg(Writer *writer, uint32_t leg) {
     const GraphEdge *edge = trail_edge(way->trail, graph, leg);
     json_t *text = json_sprintf("{%s}", graph_words(graph, edge->segment_json));
     json_t *segment = text ? json_loads(json_string_value(text), JSON_ALLOW_NUL, NULL) : NULL;
-    const bool is_begun = leg == way->next && way->footing.node == GRAPH_NONE;
-    writer->draft.failed |= !segment || (is_begun && edge->curve.count &&
-                                         json_object_set_new(segment, "trajectory", rest_of_curve(way, edge)) != 0);
+    if (!segment) {
+        writer->draft.failed = true;
+    } else if (leg == way->next && way->footing.node == GRAPH_NONE) {
+        add_start(writer, edge, segment);
+    }
     OrderEdge part = {.id = graph_words(graph, edge->name),
                       .length = lane_way_leg_length(way, leg),
                       .max_speed = limit_of(writer, way->trail->legs[leg].pace),
@@ -163,14 +174,9 @@ static void add_leg(Writer *writer, uint32_t leg) {
     json_decref(text);
 }
 
-/* A vehicle between two nodes gets a first node of its own. */
 static void add_trail(Writer *writer) {
     const Way *way = &writer->route->way;
-    if (way->footing.node == GRAPH_NONE) {
-        Place place = writer->route->trip.position;
-        place.has_yaw = false;
-        add_node(writer, id_of(&place).text, &place);
-    } else {
+    if (way->footing.node != GRAPH_NONE) {
         add_stop(writer, way->next);
     }
     for (uint32_t leg = way->next; leg < way->trail->count; leg++) {
@@ -200,7 +206,10 @@ void order_write(Call *call, const Route *route) {
         add_waypoint(&writer, true);
     }
     json_t *order = order_finish(&writer.draft, call->command.now_ms);
-    if (order) {
+    if (writer.lacks_speed) {
+        problem_set(&call->problem, PROBLEM_MISSING_KEY,
+                    "The route has a speed limit in per cent, and an order needs it in m/s. Give the vehicle's speed.");
+    } else if (order) {
         buffer_add_value(&call->reply.body, order);
         buffer_add_text(&call->reply.body, "\n");
     } else {
