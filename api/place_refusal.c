@@ -56,7 +56,8 @@ static bool fail_vehicle(const Field *place, const char *key, const char *cause,
         size += (size_t)snprintf(choices + size, sizeof choices - size, "%s\"%s\"", i ? ", " : "one of ",
                                  graph_words(graph, names->names[i]));
     }
-    return field_fail(&field, PROBLEM_MISSING_KEY, "is needed, since this layout has %s. Give %s.", cause, choices);
+    return field_fail(&field, PROBLEM_MISSING_KEY, "is absent or unknown, and this layout has %s. Give %s.", cause,
+                      choices);
 }
 
 bool field_fail_place(const Field *field, Status status, const Place *place, const Id *name, const Frame *frame) {

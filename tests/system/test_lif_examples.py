@@ -33,7 +33,7 @@ class LifExamplesTest(DrivingTest):
         self.assert_no_path(self.route("N2", "N1"))
         self.assert_no_path(self.route(pose(0.5, 0), "N1"))
         self.assert_no_path(self.route(pose(5, 0, yaw=BACKWARDS), "N2"))
-        self.assertEqual(self.ask("N1", "N2", type=TWO).json["pointer"], "/vehicle/type")
+        self.assert_problem(self.ask("N1", "N2", type=TWO), 422, "missing_key", ONE)
 
     def test_02_the_way_back_is_in_reverse(self) -> None:
         for number, backwards in (("02", BACKWARDS), ("v2", 3.14159)):
