@@ -452,6 +452,10 @@ paths:
       operationId: getRoute
       tags: [sessions]
       summary: Read a session's route
+      description: |
+        `as=vda5050` needs `version`, `header_id`, `manufacturer`, `serial_number` and `order_id`, and a map in metres.
+        It answers 409 unless the status is `ok` or `arrived`, and 422 if a speed limit on the route is in per cent and the
+        vehicle has no `speed`.
       parameters:
         - $ref: "#/components/parameters/path"
         - $ref: "#/components/parameters/stats"
@@ -459,14 +463,48 @@ paths:
         - name: as
           in: query
           description: Another form for the route.
-          schema: {type: string, enum: [ros_path]}
-          example: ros_path
+          schema: {type: string, enum: [ros_path, vda5050]}
+          example: vda5050
+        - name: version
+          in: query
+          description: For an order, the standard's version.
+          schema: {type: string, pattern: '^(2\.1|3\.0)(\.[0-9]+)?$'}
+          example: 2.1.0
+        - name: header_id
+          in: query
+          description: For an order, its `headerId`.
+          schema: {type: integer, minimum: 0, maximum: 4294967295}
+          example: 1
+        - name: manufacturer
+          in: query
+          description: For an order, its `manufacturer`.
+          schema: {$ref: "#/components/schemas/Label"}
+          example: Acme
+        - name: serial_number
+          in: query
+          description: For an order, its `serialNumber`.
+          schema: {$ref: "#/components/schemas/Label"}
+          example: agv-1
+        - name: order_id
+          in: query
+          description: For an order, its `orderId`. The ids of its actions begin with this.
+          schema: {$ref: "#/components/schemas/Label"}
+          example: job-1
+        - name: map_id
+          in: query
+          description: For an order, the `mapId` in place of the level's name or the map's id. With several floors, `-FLOOR` is added.
+          schema: {$ref: "#/components/schemas/Label"}
+          example: hall
       responses:
         "200":
           description: The route.
           content:
             application/json:
-              schema: {oneOf: [$ref: "#/components/schemas/Route", $ref: "#/components/schemas/RosPath"]}
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/Route"
+                  - $ref: "#/components/schemas/RosPath"
+                  - $ref: "#/components/schemas/Order"
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
     delete:
@@ -528,6 +566,7 @@ paths:
                 goal: {$ref: "#/components/schemas/Goal"}
             examples:
               go: {value: {goal: [4, 2]}}
+              job: {value: {goal: {station: charger, action: startCharging, parameters: {minutes: 20}}}}
               park: {value: {goal: null}}
       responses:
         "200": {$ref: "#/components/responses/Route"}
@@ -769,8 +808,17 @@ components:
       maxItems: 3
     Places: {type: array, items: {$ref: "#/components/schemas/Place"}}
     Goal:
-      description: Null is parked.
-      oneOf: [$ref: "#/components/schemas/Place", type: "null"]
+      description: Null is parked. On a graph, a pose means the nearest node within 1 m.
+      anyOf: [$ref: "#/components/schemas/Job", $ref: "#/components/schemas/Place", type: "null"]
+    Job:
+      description: On a graph, those of a station's nodes that offer the action to the vehicle. On a grid, any action is taken.
+      type: object
+      required: [station, action]
+      additionalProperties: false
+      properties:
+        station: {$ref: "#/components/schemas/Name", description: "A station, or else a node."}
+        action: {$ref: "#/components/schemas/Name"}
+        parameters: {type: [object, "null"], description: "Up to 4096 bytes, laid over the layout's own. Null takes one away."}
     Seq:
       description: Numbers a vehicle's reports. One whose `seq` is not above the last is not applied.
       type: [integer, "null"]
@@ -1158,8 +1206,13 @@ components:
           type: [number, "null"]
           minimum: 0
           maximum: 1
-        loaded: {type: [boolean, "null"], description: Selects zones.}
-        type: {oneOf: [$ref: "#/components/schemas/Id", type: "null"], description: Selects zones.}
+        loaded: {type: [boolean, "null"], description: Selects zones and edges. Needed if a graph's edges depend on it.}
+        type:
+          description: Selects zones, nodes, edges and actions. Needed if a graph names several types.
+          oneOf: [$ref: "#/components/schemas/Name", type: "null"]
+        load_set:
+          description: What it carries. Needed when it is loaded, if a graph names load sets.
+          oneOf: [$ref: "#/components/schemas/Name", type: "null"]
     Session:
       type: object
       required: [start]
@@ -1215,33 +1268,30 @@ components:
             jumps after a restart. Of two routes keep the one with the higher revision, and then the higher `seq`.
         map_version: {$ref: "#/components/schemas/Count", description: A version of the map for which it holds.}
         seq: {$ref: "#/components/schemas/Count", description: "The last one applied, if any."}
-        status: {type: string, enum: [ok, arrived, parked, no_path, unplanned]}
+        status: {type: string, enum: [ok, arrived, parked, no_path, off_route, unplanned]}
         reason:
           description: With `no_path`; or `out_of_memory`, with `unplanned`.
           type: string
           enum: [start_blocked, goal_blocked, unreachable, out_of_memory]
-        position: {$ref: "#/components/schemas/Spot", description: "Like all its places, in the form of the session's start."}
-        goal: {oneOf: [$ref: "#/components/schemas/Spot", type: "null"]}
-        station: {$ref: "#/components/schemas/Id", description: If the goal is one of a station's places.}
+        position: {$ref: "#/components/schemas/Stop", description: "On a grid, like all its places, in the form of the session's start."}
+        goal: {oneOf: [$ref: "#/components/schemas/Stop", type: "null"]}
+        station: {$ref: "#/components/schemas/Label", description: If the goal is one of a station's places.}
+        action: {$ref: "#/components/schemas/Label", description: If the goal has one.}
+        parameters: {type: object, description: The goal's own.}
         cost: {$ref: "#/components/schemas/Amount"}
         length: {$ref: "#/components/schemas/Amount"}
         eta_s: {type: [number, "null"], description: If the vehicle has a speed.}
         path:
-          $ref: "#/components/schemas/Spots"
-          description: From the position to the goal. Empty unless the status is `ok` or `arrived`.
-        segments:
-          description: One for each leg of the path, if any has a speed limit or is a ride.
+          description: |
+            From the position to the goal. Empty unless the status is `ok` or `arrived`. On a graph it holds node ids, and
+            for a vehicle between nodes begins with the next.
           type: array
-          items:
-            type: object
-            required: [from, to]
-            additionalProperties: false
-            properties:
-              from: {$ref: "#/components/schemas/Spot"}
-              to: {$ref: "#/components/schemas/Spot"}
-              max_speed: {type: number}
-              speed_percent: {type: integer, description: "A speed mask's limit, for a vehicle with no `speed`."}
-              lift: {const: true}
+          items: {$ref: "#/components/schemas/Stop"}
+        points: {type: array, items: {$ref: "#/components/schemas/Pose"}, description: "On a graph, where the nodes of `path` are."}
+        segments:
+          description: One for each leg, if the map has anything to say of any.
+          type: array
+          items: {$ref: "#/components/schemas/Segment"}
         stats:
           type: object
           required: [expanded, time_us, memory_bytes]
@@ -1251,6 +1301,53 @@ components:
             time_us: {$ref: "#/components/schemas/Count"}
             memory_bytes: {$ref: "#/components/schemas/Count", description: What the session's search holds.}
         ignored: {const: true, description: The report's `seq` was not above the last.}
+    Stop: {description: "A cell, a pose or a node's id.", oneOf: [$ref: "#/components/schemas/Spot", $ref: "#/components/schemas/Label"]}
+    Segment:
+      description: How to drive a leg. The keys after `lift` are for graphs, and mean what they do on an edge.
+      type: object
+      required: [from, to]
+      additionalProperties: false
+      properties:
+        from: {$ref: "#/components/schemas/Stop", description: "Between nodes, the first is the vehicle's pose."}
+        to: {$ref: "#/components/schemas/Stop"}
+        max_speed: {type: number}
+        speed_percent: {type: integer, description: "A limit in per cent, for a vehicle with no `speed`."}
+        lift: {oneOf: [const: true, $ref: "#/components/schemas/Label"], description: "It is a ride. On a graph, the lift's name."}
+        edge: {type: string}
+        orientation: {type: number, description: The one that the route has chosen.}
+        orientation_type: {type: string, enum: [tangential, global]}
+        rotation_allowed: {type: boolean}
+        rotation_at_start: {$ref: "#/components/schemas/Rotation"}
+        rotation_at_end: {$ref: "#/components/schemas/Rotation"}
+        trajectory: {$ref: "#/components/schemas/Nurbs", description: "Of the whole edge, even if the vehicle is on it."}
+        max_height: {type: number}
+        min_height: {type: number}
+        max_rotation_speed: {type: number}
+        door: {$ref: "#/components/schemas/Label"}
+        mutex: {$ref: "#/components/schemas/Names"}
+        peripherals: {type: array, items: {$ref: "#/components/schemas/GraphPeripheral"}}
+        start_actions: {$ref: "#/components/schemas/RequiredActions", description: "In the first segment, those of the node that the vehicle is on."}
+        actions: {$ref: "#/components/schemas/RequiredActions", description: Those of the edge.}
+        node_actions: {$ref: "#/components/schemas/RequiredActions", description: Those of the node at its end.}
+        node_yaw: {type: number, description: How the vehicle must face on that node.}
+        node_lift: {$ref: "#/components/schemas/Label"}
+        node_mutex: {$ref: "#/components/schemas/Names"}
+    RequiredActions: {type: array, items: {$ref: "#/components/schemas/GraphAction"}}
+    Order:
+      description: A VDA 5050 order, all of it base. The standard's own schemas describe its nodes and edges.
+      type: object
+      required: [headerId, timestamp, version, manufacturer, serialNumber, orderId, orderUpdateId, nodes, edges]
+      additionalProperties: false
+      properties:
+        headerId: {type: integer}
+        timestamp: {type: string, format: date-time}
+        version: {type: string}
+        manufacturer: {type: string}
+        serialNumber: {type: string}
+        orderId: {type: string}
+        orderUpdateId: {const: 0}
+        nodes: {type: array, minItems: 1, items: {type: object, required: [nodeId, sequenceId, released, nodePosition, actions]}}
+        edges: {type: array, items: {type: object, required: [edgeId, sequenceId, released, length, actions]}}
     RosPath:
       description: A nav_msgs/Path without stamps, with a pose at least every 5 cm. It ends at the first lift.
       type: object
@@ -1285,7 +1382,7 @@ components:
         revision: {$ref: "#/components/schemas/Count"}
         map_version: {$ref: "#/components/schemas/Count"}
         seq: {$ref: "#/components/schemas/Count"}
-        position: {$ref: "#/components/schemas/Spot"}
+        position: {$ref: "#/components/schemas/Stop"}
         cost: {$ref: "#/components/schemas/Amount"}
         length: {$ref: "#/components/schemas/Amount"}
         eta_s: {type: [number, "null"]}
@@ -1346,7 +1443,7 @@ components:
         - properties: {status: {const: 404}, code: {enum: [not_found, map_not_found, session_not_found, zone_not_found, station_not_found]}}
         - properties: {status: {const: 405}, code: {enum: [method_not_allowed]}}
         - properties: {status: {const: 408}, code: {enum: [request_timeout]}}
-        - properties: {status: {const: 409}, code: {enum: [map_conflict, station_in_use]}}
+        - properties: {status: {const: 409}, code: {enum: [map_conflict, station_in_use, no_route]}}
         - properties: {status: {const: 412}, code: {enum: [stale_version]}}
         - properties: {status: {const: 413}, code: {enum: [too_large]}}
         - properties:

@@ -26,6 +26,7 @@ JSON = "application/json"
 EVENTS = "text/event-stream"
 MAP = "/v1/maps/{map}"
 SESSION = MAP + "/sessions/{session}"
+ORDER_QUERY = ("as", "version", "header_id", "manufacturer", "serial_number", "order_id")
 ENTRIES = ("/zones/{zone}", "/stations/{station}")
 
 Node = dict[str, Any]
@@ -98,6 +99,9 @@ class Operation:
 
     def __repr__(self) -> str:
         return f"{self.method} {self.path}"
+
+    def example_query(self, names: tuple[str, ...]) -> dict[str, str]:
+        return {p["name"]: as_parameter(p["example"]) for p in self.parameters if p["name"] in names}
 
     def response(self, status: int) -> Node:
         responses = self.node["responses"]
@@ -217,6 +221,8 @@ class RunningDaemonTest(DaemonTest):
                     for value in parameter["schema"].get("enum", [parameter["example"]]):
                         given = {parameter["name"]: as_parameter(value)}
                         query, headers = (given, {}) if parameter["in"] == "query" else ({}, given)
+                        if parameter.get("description", "").startswith("For an order") or value == "vda5050":
+                            query = {**operation.example_query(ORDER_QUERY), **given}
                         self.prepare(operation.path)
                         reply = self.send(operation, query=query, headers=headers)
                         self.assertLess(reply.status, 300, reply.body)
@@ -243,6 +249,26 @@ class RunningDaemonTest(DaemonTest):
                         problem = reply.json.get("errors", [reply.json])[0]
                         taken = problem["detail"].partition("The keys here are: ")[2].rstrip(".").split(", ")
                         self.assertCountEqual(taken, schema["properties"])
+
+    def test_routes_on_a_graph_use_every_key_of_a_segment(self) -> None:
+        duty = {"actions": [{"action": "honk", "required": True, "parameters": {"times": 2}}]}
+        shared = {"lift": "hoist", "mutex": ["shaft"], **duty}
+        limits = {"max_speed": 1, "speed_percent": 50, "max_height": 2, "min_height": 0.1, "max_rotation_speed": 1}
+        facing = {"orientation": 0, "orientation_type": "global", "rotation_allowed": True}
+        turns = {"rotation_at_start": "cw", "rotation_at_end": "ccw"}
+        devices = {"door": "gate", "peripherals": [{"location": "gate", "operation": "open"}]}
+        line = {"knotVector": [0, 0, 1, 1], "controlPoints": [{"x": 0, "y": 0}, {"x": 8, "y": 0}]}
+        graph = {
+            "nodes": [{"id": "a", "x": 0, "y": 0, **duty}, {"id": "b 1", "x": 8, "y": 0, "yaw": 0, **shared}],
+            "edges": [{"from": "a", "to": "b 1", "trajectory": line, **shared, **limits, **facing, **turns, **devices}],
+        }
+        self.send(OPERATIONS["PUT", MAP], json.dumps(graph).encode())
+        goal = {"station": "b 1", "action": "honk", "parameters": {"times": 3}}
+        starts = ("a", {"x": 4, "y": 0, "last_node": "a"}, {"x": 4, "y": 9})
+        bodies = [json.dumps({"start": start, "goal": goal}).encode() for start in starts]
+        routes = [self.send(OPERATIONS["PUT", SESSION], body).json for body in bodies]
+        self.assertEqual([route["status"] for route in routes], ["ok", "ok", "off_route"])
+        self.assertCountEqual(routes[0]["segments"][0], SPEC["components"]["schemas"]["Segment"]["properties"])
 
     def test_problems(self) -> None:
         for operation in OPERATIONS.values():
