@@ -185,20 +185,19 @@ static bool check_order(const Query *query, Problem *problem) {
     const struct {
         const char *name;
         bool given;
-    } parts[] = {{"version", *order->version.text},
-                 {"header_id", order->has_header_id},
-                 {"manufacturer", *order->manufacturer.text},
-                 {"serial_number", *order->serial_number.text},
-                 {"order_id", *order->order_id.text},
-                 {"map_id", *order->map_id.text}};
+    } parts[] = {{"version", *order->version.text},           {"header_id", order->has_header_id},
+                 {"manufacturer", *order->manufacturer.text}, {"serial_number", *order->serial_number.text},
+                 {"order_id", *order->order_id.text},         {"map_id", *order->map_id.text}};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         if (parts[i].given && query->format != AS_ORDER) {
-            return problem_set(problem, PROBLEM_UNKNOWN_KEY, "?%s is only for an order. Add as=vda5050.", parts[i].name);
+            return problem_set(problem, PROBLEM_UNKNOWN_KEY, "?%s is only for an order. Add as=vda5050.",
+                               parts[i].name);
         }
         if (!parts[i].given && query->format == AS_ORDER && i + 1 < COUNT_OF(parts)) {
-            return problem_set(problem, PROBLEM_MISSING_KEY,
-                               "?%s is missing. An order needs version, header_id, manufacturer, serial_number and order_id.",
-                               parts[i].name);
+            return problem_set(
+                problem, PROBLEM_MISSING_KEY,
+                "?%s is missing. An order needs version, header_id, manufacturer, serial_number and order_id.",
+                parts[i].name);
         }
     }
     return true;

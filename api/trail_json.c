@@ -43,7 +43,8 @@ static void write_segment(Buffer *out, const Route *route, uint32_t leg, uint64_
     const GraphEdge *edge = trail_edge(way->trail, graph, leg);
     const GraphNode *end = &graph->nodes[edge->to];
     buffer_add_text(out, "{\"from\":");
-    place_write_on(out, way->frame, leg < first_stop(way) ? &route->trip.position : &graph->nodes[edge->from].place, NULL);
+    place_write_on(out, way->frame, leg < first_stop(way) ? &route->trip.position : &graph->nodes[edge->from].place,
+                   NULL);
     buffer_add_text(out, ",\"to\":");
     buffer_add_text(out, graph_words(graph, end->name_json));
     buffer_add_text(out, ",");

@@ -76,8 +76,8 @@ static bool read_errand(const Field *goal, Errand **errand) {
     if (!field_is_given(&action) && !has_parameters) {
         return true;
     }
-    if (!field_name(&action, &name) ||
-        (has_parameters && !field_expect(&parameters, json_is_object(parameters.value), "an object of keys and values"))) {
+    if (!field_name(&action, &name) || (has_parameters && !field_expect(&parameters, json_is_object(parameters.value),
+                                                                        "an object of keys and values"))) {
         return false;
     }
     Buffer text = {0};
@@ -87,8 +87,9 @@ static bool read_errand(const Field *goal, Errand **errand) {
     const bool fits = text.size <= MOST_PARAMETER_BYTES;
     *errand = fits && !text.failed ? errand_new(&name, text.size ? text.data : "", text.size) : NULL;
     buffer_free(&text);
-    return *errand || (fits ? problem_no_memory(goal->problem)
-                            : field_fail(&parameters, PROBLEM_TOO_LARGE, "may take at most %d bytes.", MOST_PARAMETER_BYTES));
+    return *errand ||
+           (fits ? problem_no_memory(goal->problem)
+                 : field_fail(&parameters, PROBLEM_TOO_LARGE, "may take at most %d bytes.", MOST_PARAMETER_BYTES));
 }
 
 bool report_read(const Field *object, Keys keys, const char *position_key, Report *report) {
@@ -108,7 +109,8 @@ bool report_read(const Field *object, Keys keys, const char *position_key, Repor
     /* For the goal, null is a value: parked. */
     report->goal_change = field_is_given(&goal) ? GOAL_SET : goal.value ? GOAL_NONE : GOAL_KEEP;
     report->has_seq = field_is_given(&seq);
-    return (!field_is_given(&goal) || (field_goal(&goal, &report->goal, &report->goal_station) && read_errand(&goal, &report->errand))) &&
+    return (!field_is_given(&goal) ||
+            (field_goal(&goal, &report->goal, &report->goal_station) && read_errand(&goal, &report->errand))) &&
            (!field_is_given(&vehicle) || read_vehicle(&vehicle, report)) &&
            (!report->has_seq || field_whole(&seq, 0, INT64_MAX, &report->seq));
 }

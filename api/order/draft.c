@@ -32,7 +32,7 @@ OrderDraft order_draft(const OrderHeader *header) {
 }
 
 static json_int_t parts_of(const OrderDraft *draft) {
-    return (json_int_t)(json_array_size(draft->nodes) + json_array_size(draft->edges));
+    return (json_int_t)json_array_size(draft->nodes) + (json_int_t)json_array_size(draft->edges);
 }
 
 static json_t *add_part(OrderDraft *draft, json_t *list, const char *key, const char *id) {
