@@ -169,8 +169,9 @@ START_TEST(nodes_and_edges_have_their_text_for_routes) {
     ck_assert_str_eq(words(map_graph()->rules[nodes[1].rules.first].json),
                      "{\"action\":\"pick\",\"blocking\":\"HARD\",\"parameters\":{\"h\":0.1}}");
     ck_assert_str_eq(words(edges[0].segment_json), "\"edge\":\"a-a\"");
-    ck_assert_str_eq(words(edges[1].segment_json), "\"edge\":\"9\",\"door\":\"d\",\"peripherals\":[{\"location\":\"1\","
-                                                   "\"operation\":\"o\",\"must_complete\":false}]");
+    ck_assert_str_eq(words(edges[1].segment_json),
+                     "\"edge\":\"9\",\"door\":\"d\",\"rotation_at_start\":\"cw\",\"peripherals\":[{\"location\":\"1\","
+                     "\"operation\":\"o\",\"must_complete\":false}]");
     ck_assert(!edges[0].has_news && edges[0].entry == BEARING_ANY && edges[0].micrometres == 1);
     ck_assert(edges[1].has_news && edges[1].length == 2 && edges[1].micrometres == 1 && edges[1].types == 2);
     ck_assert_uint_eq(edges[1].bars_at_start, BARS_ANTICLOCKWISE);
