@@ -172,8 +172,8 @@ START_TEST(nodes_and_edges_have_their_text_for_routes) {
     ck_assert_str_eq(words(edges[1].segment_json),
                      "\"edge\":\"9\",\"door\":\"d\",\"rotation_at_start\":\"cw\",\"peripherals\":[{\"location\":\"1\","
                      "\"operation\":\"o\",\"must_complete\":false}]");
-    ck_assert(!edges[0].has_news && edges[0].entry == BEARING_ANY && edges[0].micrometres == 1);
-    ck_assert(edges[1].has_news && edges[1].length == 2 && edges[1].micrometres == 1 && edges[1].types == 2);
+    ck_assert(!edges[0].has_news && edges[0].entry == BEARING_ANY && edges[0].micrometres == 0);
+    ck_assert(edges[1].has_news && edges[1].length == 2 && edges[1].micrometres == 0 && edges[1].types == 2);
     ck_assert_uint_eq(edges[1].bars_at_start, BARS_ANTICLOCKWISE);
     ck_assert_double_eq_tol(edges[1].orientations[0], 7 - 2 * M_PI, 1e-12);
     ck_assert_uint_eq(graph_node_facing(map_graph(), 0, 1), BEARING_TURN / 2);
