@@ -1,5 +1,6 @@
 /* The baseline: A* from scratch, tuned with flat arrays, move masks, integer keys and ties toward the larger g. */
 #include "tests/bench/contender.h"
+#include "tests/bench/heap.h"
 
 #include <stdlib.h>
 
@@ -9,18 +10,12 @@ typedef struct {
     uint32_t g, stamp;
 } Label;
 
-typedef struct {
-    uint64_t key;
-    int32_t cell;
-} Open;
-
 /* Rows are a power of two apart, with a closed border. */
 typedef struct {
     int32_t shift, offsets[HEADING_COUNT];
     uint8_t *is_open, *moves, *came_by;
     Label *labels;
-    Open *heap;
-    size_t heap_size;
+    Heap heap;
     uint32_t stamp;
     Cell goal;
 } Planner;
@@ -58,7 +53,7 @@ static void *open_planner(const Floor *floor) {
     planner->moves = must_allocate(cells, 1);
     planner->came_by = must_allocate(cells, 1);
     planner->labels = must_allocate(cells, sizeof(Label));
-    planner->heap = must_allocate(cells * HEADING_COUNT, sizeof(Open));
+    planner->heap.entries = must_allocate(cells * HEADING_COUNT, sizeof(Open));
     for (size_t heading = 0; heading < HEADING_COUNT; heading++) {
         planner->offsets[heading] = HEADING_STEP[heading].y * (1 << planner->shift) + HEADING_STEP[heading].x;
     }
@@ -70,29 +65,6 @@ static void *open_planner(const Floor *floor) {
     return planner;
 }
 
-static void sift_up(Open *heap, size_t hole, Open entry) {
-    while (hole && entry.key < heap[(hole - 1) / 2].key) {
-        heap[hole] = heap[(hole - 1) / 2];
-        hole = (hole - 1) / 2;
-    }
-    heap[hole] = entry;
-}
-
-/* Walks the hole to the bottom and lets the last entry rise from there, which needs no branch on the way down. */
-static Open take_least(Planner *planner) {
-    Open *heap = planner->heap;
-    const Open least = heap[0];
-    const size_t size = --planner->heap_size;
-    size_t hole = 0;
-    for (size_t child = 1; child < size; child = 2 * hole + 1) {
-        child += heap[child + 1].key < heap[child].key;
-        heap[hole] = heap[child];
-        hole = child;
-    }
-    sift_up(heap, hole, heap[size]);
-    return least;
-}
-
 static void reach(Planner *planner, int32_t index, uint32_t g, uint32_t heading) {
     Label *label = &planner->labels[index];
     if (label->stamp != planner->stamp || g < label->g) {
@@ -102,7 +74,7 @@ static void reach(Planner *planner, int32_t index, uint32_t g, uint32_t heading)
         const uint32_t h = (uint32_t)(STRAIGHT * max_i32(dx, dy) + (DIAGONAL - STRAIGHT) * min_i32(dx, dy));
         *label = (Label){g, planner->stamp};
         planner->came_by[index] = (uint8_t)heading;
-        sift_up(planner->heap, planner->heap_size++, (Open){(uint64_t)(g + h) << 32U | ~g, index});
+        heap_add(&planner->heap, (Open){(uint64_t)(g + h) << 32U | ~g, index});
     }
 }
 
@@ -125,19 +97,19 @@ static size_t first_plan(void *context, Cell start, Cell goal, Cell *points) {
     const int32_t wanted = index_of(planner, goal);
     planner->goal = goal;
     planner->stamp++;
-    planner->heap_size = 0;
+    planner->heap.size = 0;
     if (planner->is_open[wanted] && planner->is_open[index_of(planner, start)]) {
         reach(planner, index_of(planner, start), 0, 0);
     }
-    while (planner->heap_size) {
-        const Open top = take_least(planner);
-        const uint32_t g = planner->labels[top.cell].g;
-        if (top.cell == wanted) {
+    while (planner->heap.size) {
+        const Open top = heap_take_least(&planner->heap);
+        const uint32_t g = planner->labels[top.index].g;
+        if (top.index == wanted) {
             return trace(planner, wanted, points);
         }
-        for (uint32_t moves = (uint32_t)top.key == ~g ? planner->moves[top.cell] : 0; moves; moves &= moves - 1) {
+        for (uint32_t moves = (uint32_t)top.key == ~g ? planner->moves[top.index] : 0; moves; moves &= moves - 1) {
             const uint32_t heading = (uint32_t)__builtin_ctz(moves);
-            reach(planner, top.cell + planner->offsets[heading],
+            reach(planner, top.index + planner->offsets[heading],
                   g + (heading < HEADING_STRAIGHT_COUNT ? STRAIGHT : DIAGONAL), heading);
         }
     }
@@ -164,7 +136,7 @@ static void close_planner(void *context) {
     free(planner->moves);
     free(planner->came_by);
     free(planner->labels);
-    free(planner->heap);
+    free(planner->heap.entries);
     free(planner);
 }
 
