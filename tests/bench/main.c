@@ -1,3 +1,4 @@
+#include "tests/bench/network.h"
 #include "tests/bench/racks.h"
 #include "tests/bench/survey.h"
 #include "tests/bench/transcript.h"
@@ -9,17 +10,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CONTENDERS = 8 };
-
 static const char USAGE[] =
-    "Usage: bench [--only drive|fleet|pallet|claims|large] [--trips N] [--seed N] [--peer LIBRARY]...\n"
-    "             [--ros MAP.yaml] [--transcript FILE] [MAP]...\n"
+    "Usage: bench [--only drive|fleet|pallet|lanes|claims|large] [--trips N] [--seed N] [--peer LIBRARY]...\n"
+    "             [--ros MAP.yaml] [--nodes N] [--lane-peer LIBRARY]... [--transcript FILE] [MAP]...\n"
     "Each MAP is a Moving AI file, driven by its .scen file if it has one. The pallet delta takes the ROS map.\n"
+    "The lane delta makes a network of about --nodes nodes: from 100 to 1400000, and by default 100000.\n"
     "With no map, it makes warehouses. The large site takes minutes and 2 GB, and runs only if it is named.\n";
 
-static const Contender *load_peer(const char *path) {
+static const void *load_peer(const char *path, const char *symbol) {
     void *library = dlopen(path, RTLD_NOW);
-    const Contender *peer = library ? dlsym(library, "contender") : NULL;
+    const void *peer = library ? dlsym(library, symbol) : NULL;
     if (!peer) {
         fprintf(stderr, "%s\n", dlerror());
         exit(EXIT_FAILURE);
@@ -32,8 +32,15 @@ static bool chosen(const char *only, const char *workload) {
 }
 
 static bool is_workload(const char *name) {
-    return chosen(name, "drive") || chosen(name, "fleet") || chosen(name, "pallet") || chosen(name, "claims") ||
-           chosen(name, "large");
+    return chosen(name, "drive") || chosen(name, "fleet") || chosen(name, "pallet") || chosen(name, "lanes") ||
+           chosen(name, "claims") || chosen(name, "large");
+}
+
+/* 0 if it is no number, or out of range. */
+static uint32_t node_count_of(const char *text) {
+    uint64_t count = 0;
+    const bool is_number = text_to_number((Text){text, strlen(text)}, &count);
+    return is_number && count >= NETWORK_LEAST_NODES && count <= NETWORK_MOST_NODES ? (uint32_t)count : 0;
 }
 
 static Floor floor_of_racks(const Racks *racks) {
@@ -67,7 +74,8 @@ static void bench_map(const char *name, Floor floor, const Match *match, const c
 }
 
 /* `maps` ends with NULL. */
-static void run_workloads(const char *only, char *const *maps, const char *ros_path, Match match) {
+static void run_workloads(const char *only, char *const *maps, const char *ros_path, Match match,
+                          const LaneMatch *lanes) {
     const bool generates = !*maps && !ros_path;
     const bool on_cells = chosen(only, "drive") || chosen(only, "fleet");
     for (; on_cells && *maps; maps++) {
@@ -80,6 +88,9 @@ static void run_workloads(const char *only, char *const *maps, const char *ros_p
     }
     if (only ? chosen(only, "pallet") : generates || ros_path) {
         bench_pallets(ros_path, match.seed);
+    }
+    if (only ? chosen(only, "lanes") : generates) {
+        bench_lane_delta(lanes, match.seed);
     }
     if (only ? chosen(only, "claims") : generates) {
         bench_textbook_claims(match.seed);
@@ -95,10 +106,13 @@ int main(int argc, char **argv) {
                                             {"seed", required_argument, NULL, 's'},
                                             {"peer", required_argument, NULL, 'p'},
                                             {"ros", required_argument, NULL, 'r'},
+                                            {"nodes", required_argument, NULL, 'n'},
+                                            {"lane-peer", required_argument, NULL, 'l'},
                                             {"transcript", required_argument, NULL, 'w'},
                                             {0}};
     const Contender *contenders[MOST_CONTENDERS] = {&FLEETPATH, &FRESH_A_STAR};
     Match match = {.contenders = contenders, .contender_count = 2, .trips = 200, .seed = 1};
+    LaneMatch lanes = {.baselines = {&LANE_A_STAR}, .baseline_count = 1, .node_count = 100000};
     const char *only = NULL;
     const char *ros_path = NULL;
     for (int option = 0; (option = getopt_long(argc, argv, "", OPTIONS, NULL)) != -1;) {
@@ -113,13 +127,17 @@ int main(int argc, char **argv) {
         } else if (option == 's') {
             match.seed = strtoul(optarg, NULL, 10);
         } else if (option == 'p' && match.contender_count < MOST_CONTENDERS) {
-            contenders[match.contender_count++] = load_peer(optarg);
+            contenders[match.contender_count++] = load_peer(optarg, "contender");
+        } else if (option == 'l' && lanes.baseline_count < MOST_CONTENDERS) {
+            lanes.baselines[lanes.baseline_count++] = load_peer(optarg, "lane_contender");
+        } else if (option == 'n' && node_count_of(optarg)) {
+            lanes.node_count = node_count_of(optarg);
         } else {
             fputs(USAGE, stderr);
             return EXIT_FAILURE;
         }
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
-    run_workloads(only, argv + optind, ros_path, match);
+    run_workloads(only, argv + optind, ros_path, match, &lanes);
     return EXIT_SUCCESS;
 }

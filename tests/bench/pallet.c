@@ -108,7 +108,8 @@ void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed) {
            samples_percentile(&ours, 99) / 1000, (double)woken / DELTAS, samples_mean(&first_plans) / 1000,
            yard.host.searches.search_bytes / VEHICLES / 1000, samples_mean(&baseline) / 1000,
            samples_mean(&baseline) / samples_mean(&ours));
-    transcribe_baseline(&yard, samples_mean(&baseline), resolution);
+    transcribe_baseline(FRESH_A_STAR.name, samples_mean(&baseline));
+    transcribe_costs(&yard, resolution / (double)COST_UNIT);
     samples_free(&first_plans);
     samples_free(&ours);
     samples_free(&baseline);

@@ -23,7 +23,7 @@ void transcribe(const char *format, ...) {
 }
 
 void transcribe_floor(const Floor *floor, double resolution) {
-    transcribe("[\"setup\",\"PUT\",\"\",{\"resolution\":%.17g,\"rows\":[", resolution);
+    transcribe("[\"upload\",\"PUT\",\"\",{\"resolution\":%.17g,\"rows\":[", resolution);
     for (Cell cell = {0, 0}; cell.y < floor->height; cell.y++) {
         transcribe("%s\"", cell.y ? "," : "");
         for (cell.x = 0; cell.x < floor->width; cell.x++) {
@@ -34,12 +34,16 @@ void transcribe_floor(const Floor *floor, double resolution) {
     transcribe("]}]\n");
 }
 
-void transcribe_baseline(Yard *yard, double baseline_us, double unit) {
+void transcribe_baseline(const char *name, double baseline_us) {
+    transcribe("[\"baseline\",\"%s\",%.0f]\n", name, baseline_us);
+}
+
+void transcribe_costs(Yard *yard, double unit) {
     const Batch *routes = &yard_execute(yard, (Command){.kind = COMMAND_READ_ROUTES})->batch;
     double costs = 0;
     for (size_t i = 0; i < routes->count; i++) {
         const Way *way = &routes->tasks[i].answer.route.way;
-        costs += way->path ? cost_in_cells(way->cost) * unit : 0;
+        costs += way_is_found(way) ? (double)way->cost * unit : 0;
     }
-    transcribe("[\"baseline\",%.0f,%.17g]\n", baseline_us, costs);
+    transcribe("[\"costs\",%.17g]\n", costs);
 }

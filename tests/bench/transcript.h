@@ -1,6 +1,6 @@
 /* A workload written out as HTTP calls, which tests/bench/http/fleets.py plays to a daemon. Each line is a JSON array:
- * ["setup" or "timed", method, path below the map, body], or ["baseline", microseconds, the sum of all costs].
- * Until a file is opened, nothing is written. */
+ * ["upload", "setup" or "timed", method, path below the map, body], ["baseline", name, microseconds], or last of all
+ * ["costs", their sum]. Until a file is opened, nothing is written. */
 #pragma once
 
 #include "tests/support/yard.h"
@@ -12,5 +12,8 @@ __attribute__((format(printf, 1, 2))) void transcribe(const char *format, ...);
 
 void transcribe_floor(const Floor *floor, double resolution);
 
-/* `unit` is the length of a cell. */
-void transcribe_baseline(Yard *yard, double baseline_us, double unit);
+/* The name needs no escapes in JSON. */
+void transcribe_baseline(const char *name, double baseline_us);
+
+/* `unit` is what a Cost of 1 is in a reply. */
+void transcribe_costs(Yard *yard, double unit);

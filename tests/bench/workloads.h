@@ -2,8 +2,11 @@
 #pragma once
 
 #include "tests/bench/contender.h"
+#include "tests/bench/lane_contender.h"
 #include "tests/support/scenario.h"
 #include "tests/support/yard.h"
+
+enum { MOST_CONTENDERS = 8 };
 
 typedef struct {
     const Contender *const *contenders; /* fleetpath first */
@@ -14,10 +17,17 @@ typedef struct {
     size_t scenario_count;
 } Match;
 
+typedef struct {
+    const LaneContender *baselines[MOST_CONTENDERS];
+    size_t baseline_count;
+    uint32_t node_count;
+} LaneMatch;
+
 /* First plan, drive and trip. */
 void bench_drives(const Floor *floor, const Match *match);
 void bench_fleet_delta(const Floor *empty, uint64_t seed);
 void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed);
+void bench_lane_delta(const LaneMatch *match, uint64_t seed);
 void bench_large_site(uint64_t seed);
 void bench_textbook_claims(uint64_t seed);
 

@@ -8,7 +8,7 @@ from tests.bench.http import fleets, reports, stall
 from tests.bench.http.trial import Trial
 from tests.system.harness import PROGRAM, Daemon
 
-WORKLOADS = {"reports": reports, "stall": stall, "pallet": fleets.pallets}
+WORKLOADS = {"reports": reports, "stall": stall, "pallet": fleets.pallets, "lanes": fleets.lanes}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -20,13 +20,18 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("workload", nargs="?", choices=WORKLOADS, help="all, if none is named")
     parser.add_argument("--map", type=Path, metavar="FILE", help="a Moving AI map, in place of the generated warehouse")
     parser.add_argument("--ros", type=Path, metavar="FILE", help="the YAML of a ROS map, likewise, for the pallets")
+    parser.add_argument("--nodes", type=int, metavar="N", help="the size of the network of lanes, in place of 100,000")
+    parser.add_argument(
+        "--lane-peer", type=Path, action="append", default=[], metavar="LIBRARY", help="another baseline for the lanes"
+    )
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
-    if arguments.map and not arguments.map.is_file():
-        parser.error(f"there is no file {arguments.map}")
+    for file in [arguments.map, *arguments.lane_peer]:
+        if file and not file.is_file():
+            parser.error(f"there is no file {file}")
     if not PROGRAM.is_file() or not PROGRAM.with_name("bench").is_file():
         parser.error("run make all build/bench first")
     return arguments
@@ -40,7 +45,16 @@ def main() -> None:
             daemon = Daemon(Path(folder))
             try:
                 daemon.start()
-                trial = Trial(daemon, Path(folder), arguments.map, arguments.ros, arguments.rounds, arguments.seed)
+                trial = Trial(
+                    daemon,
+                    Path(folder),
+                    arguments.map,
+                    arguments.ros,
+                    arguments.nodes,
+                    arguments.lane_peer,
+                    arguments.rounds,
+                    arguments.seed,
+                )
                 WORKLOADS[name].run(trial)
             finally:
                 daemon.stop()

@@ -7,7 +7,7 @@ import subprocess
 import time
 from dataclasses import dataclass
 
-from tests.bench.http.trial import SITE, Trial
+from tests.bench.http.trial import SITE, Trial, p99
 from tests.system.harness import PROGRAM
 
 
@@ -20,25 +20,33 @@ class Replay:
         transcript = trial.folder / "transcript"
         command = [PROGRAM.with_name("bench"), "--only", self.workload, "--transcript", transcript]
         command += ["--seed", str(trial.seed), *(["--ros", trial.ros_file] if trial.ros_file else [])]
+        command += ["--nodes", str(trial.nodes)] if trial.nodes is not None else []
+        command += [f"--lane-peer={peer.resolve()}" for peer in trial.lane_peers]
         subprocess.run(command, check=True)
-        *calls, (_, baseline_us, costs) = map(json.loads, transcript.read_text().splitlines())
+        *lines, (_, costs) = map(json.loads, transcript.read_text().splitlines())
+        baselines_us = dict(line[1:] for line in lines if line[0] == "baseline")
+        calls = [(*line[:3], json.dumps(line[3]).encode()) for line in lines if line[0] != "baseline"]
         client = trial.daemon.client()
-        times_ms, reply_bytes = [], 0
-        for role, method, path, body in calls:
-            data = json.dumps(body).encode()
+        times_ms: dict[str, list[float]] = {"upload": [], "setup": [], "timed": []}
+        reply_bytes = 0
+        for role, method, path, data in calls:
             start = time.perf_counter()
             reply = client.call(method, SITE + path, data)
-            if role == "timed":
-                times_ms.append((time.perf_counter() - start) * 1000)
-                reply_bytes += len(reply.body)
+            times_ms[role].append((time.perf_counter() - start) * 1000)
+            reply_bytes += len(reply.body) if role == "timed" else 0
             assert reply.status < 300, reply.body
         routes = client.ok("GET", f"{SITE}/sessions?path=none")["routes"]
         assert math.isclose(sum(route["cost"] or 0 for route in routes), costs, rel_tol=1e-6), "the costs differ"
-        mean_ms = statistics.mean(times_ms)
+        deltas_ms = times_ms["timed"]
+        mean_ms = statistics.mean(deltas_ms)
         print(
-            f"  over HTTP: mean {mean_ms:.2f} ms, median {statistics.median(times_ms):.2f} ms, replies of"
-            f" {reply_bytes / len(times_ms) / 1000:.0f} kB; the baseline takes {baseline_us / 1000 / mean_ms:.0f} times as long"
+            f"  over HTTP: mean {mean_ms:.2f} ms, median {statistics.median(deltas_ms):.2f} ms, p99 {p99(deltas_ms):.2f} ms,"
+            f" replies of {reply_bytes / len(deltas_ms) / 1000:.0f} kB;\n"
+            f"    the upload takes {sum(times_ms['upload']):.0f} ms, and a first plan {statistics.mean(times_ms['setup']):.2f} ms"
         )
+        for name, baseline_us in baselines_us.items():
+            print(f"    {name} for all takes {baseline_us / 1000 / mean_ms:.0f} times as long as a delta")
 
 
 pallets = Replay("pallet", "A pallet lands or is lifted among 200 vehicles with bodies, beside A* for all of them.")
+lanes = Replay("lanes", "An edge closes or reopens among 1,000 vehicles on lanes, beside A* for all of them.")

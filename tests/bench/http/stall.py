@@ -6,7 +6,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.bench.http.trial import SITE, Cell, Trial, Trip, dispatch, position_reports
+from tests.bench.http.trial import SITE, Cell, Trial, Trip, dispatch, p99, position_reports
 from tests.system.harness import Client
 
 SIDE = 3000
@@ -44,10 +44,6 @@ def plan_across_until(enough: threading.Event, client: Client, session: str, dic
         client.ok("DELETE", f"{SITE}/sessions/{session}")
         plans += 1
     return plans
-
-
-def p99(latencies: list[float]) -> float:
-    return statistics.quantiles(latencies, n=100)[-1]
 
 
 def run(trial: Trial) -> None:

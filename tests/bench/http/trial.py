@@ -1,6 +1,7 @@
 """What a workload is given, and the maps and vehicles that workloads share."""
 
 import random
+import statistics
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,8 @@ class Trial:
     folder: Path
     map_file: Path | None
     ros_file: Path | None
+    nodes: int | None
+    lane_peers: list[Path]
     rounds: int
     seed: int
 
@@ -30,6 +33,10 @@ class Trial:
         client.ok("PUT", SITE, self.map_file.read_bytes() if self.map_file else {"rows": warehouse_rows()})
         rows = client.ok("GET", f"{SITE}/export")["rows"]
         return [(x, y) for y, row in enumerate(rows) for x, letter in enumerate(row) if letter == "."]
+
+
+def p99(latencies: list[float]) -> float:
+    return statistics.quantiles(latencies, n=100)[-1]
 
 
 def warehouse_rows() -> list[str]:
