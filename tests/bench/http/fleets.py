@@ -34,7 +34,7 @@ class Replay:
             reply = client.call(method, SITE + path, data)
             times_ms[role].append((time.perf_counter() - start) * 1000)
             reply_bytes += len(reply.body) if role == "timed" else 0
-            assert reply.status < 300, reply.body
+            assert reply.status < 300, f"{method} {SITE + path}: {reply.body!r}"
         routes = client.ok("GET", f"{SITE}/sessions?path=none")["routes"]
         assert math.isclose(sum(route["cost"] or 0 for route in routes), costs, rel_tol=1e-6), "the costs differ"
         deltas_ms = times_ms["timed"]
