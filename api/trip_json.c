@@ -119,6 +119,15 @@ bool report_read_opening(const Field *object, Report *report) {
     return report_read(object, (Keys){"start, goal, vehicle, seq", TRAFFIC_KEYS}, "start", report);
 }
 
+bool report_read_stored(const Field *object, Report *report) {
+    const Field came_by = field_member(object, "came_by");
+    int64_t stance = 0;
+    const bool read = report_read(object, (Keys){"start, goal, vehicle, seq, came_by", ""}, "start", report) &&
+                      (!came_by.value || field_whole(&came_by, 0, UINT32_MAX, &stance));
+    report->came_by = (uint32_t)stance;
+    return read;
+}
+
 static void write_vehicle_value(Buffer *out, const Vehicle *vehicle, VehicleKey key) {
     if (key >= VEHICLE_TYPE) {
         buffer_add_string(out, key == VEHICLE_TYPE ? vehicle->type.text : vehicle->load_set.text);
@@ -157,6 +166,10 @@ void trip_write(Buffer *out, const Trip *trip) {
     if (trip->has_seq) {
         buffer_add_text(out, ",\"seq\":");
         buffer_add_number(out, (uint64_t)trip->seq);
+    }
+    if (trip->came_by) {
+        buffer_add_text(out, ",\"came_by\":");
+        buffer_add_number(out, trip->came_by);
     }
     const char *before = ",\"vehicle\":{\"";
     for (VehicleKey key = VEHICLE_MOVES; key < VEHICLE_KEYS; key++) {

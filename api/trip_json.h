@@ -14,8 +14,10 @@ bool field_load(const Field *loaded, Load *load);
 /* `position_key` is NULL for a call that takes no position. */
 bool report_read(const Field *object, Keys keys, const char *position_key, Report *report);
 
-/* The body that opens a session, and the one that would open it as it is now. */
 bool report_read_opening(const Field *object, Report *report);
+
+/* A session as the store has it: the body that would open it as it is now, and how it came there. */
+bool report_read_stored(const Field *object, Report *report);
 void trip_write(Buffer *out, const Trip *trip);
 
 /* As members, each after a comma. Nothing for NULL. */

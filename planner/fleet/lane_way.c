@@ -88,6 +88,17 @@ bool lane_way_inherit(Way *way, const Way *last, const Trip *trip, Terrain *terr
     return true;
 }
 
+void lane_way_recall(Way *way, const Trip *trip) {
+    const Graph *graph = way->frame->graph;
+    Footing *footing = &way->footing;
+    if (graph && trip->came_by && trip->came_by <= graph->stance_count && !footing_is_off(footing)) {
+        const uint32_t edge = graph->stances[trip->came_by - 1].edge;
+        const bool fits = footing->node == GRAPH_NONE ? footing_is_on(graph, footing, &trip->position, edge)
+                                                      : graph->edges[edge].to == footing->node;
+        footing->came_by = fits ? trip->came_by - 1 : GRAPH_NONE;
+    }
+}
+
 bool lane_ways_alike(const Way *a, const Way *b) {
     const uint32_t count = a->trail->count - a->next;
     bool alike = count == b->trail->count - b->next && a->trail->goal == b->trail->goal && a->ahead == b->ahead;

@@ -13,6 +13,9 @@ bool lane_way_advance(Way *way, const Trip *trip, Terrain *terrain);
  * anything, since the way may then be one that it cannot turn onto. */
 bool lane_way_inherit(Way *way, const Way *last, const Trip *trip, Terrain *terrain);
 
+/* Takes what a stored trip knows of that, if it fits its footing. */
+void lane_way_recall(Way *way, const Trip *trip);
+
 /* Both have trails. */
 bool lane_ways_alike(const Way *a, const Way *b);
 

@@ -203,6 +203,21 @@ static void note_audience(Session *session, const Task *task, bool changed) {
     }
 }
 
+/* How a vehicle faces can bar a turn, so that must outlast a restart. A later report will note its own. */
+static void note_arrival(Session *session, const Task *task) {
+    const Route *route = &task->answer.route;
+    const FleetListener *listener = &session->fleet->listener;
+    const Frame *frame = route->way.frame;
+    const uint32_t came_by = route->way.footing.came_by + 1;
+    if (task->report && frame->graph && frame == session->fleet->map->grid->frame && session->open &&
+        came_by != session->trip.came_by && place_equal(&route->trip.position, &session->trip.position)) {
+        session->trip.came_by = came_by;
+        if (listener->trip_changed) {
+            listener->trip_changed(listener->context, &route->session, &session->trip, true);
+        }
+    }
+}
+
 /* Makes the first due task's route the session's, and answers with it. */
 static void publish(Session *session) {
     Task *task = session->due;
@@ -213,6 +228,7 @@ static void publish(Session *session) {
     task->answer.news = changed || (!task->report && session->unannounced);
     session->changed_at_version = changed ? route->map_version : session->changed_at_version;
     note_audience(session, task, changed);
+    note_arrival(session, task);
     hold_route(session, route);
     if (changed || task->report) {
         tell(session, changed ? ROUTE_CHANGED : ROUTE_DRIVEN);
@@ -272,6 +288,9 @@ static void plan(Session *session, Task *task) {
     } else {
         pilot_drop(&session->pilot);
         route->way = way_begin(&route->trip, task->terrain);
+    }
+    if (task->report && task->report->kind == REPORT_RESTORE) {
+        lane_way_recall(&route->way, &route->trip);
     }
     const bool is_afresh = task->planned_ahead || (task->report && !trip_same_goal(&route->trip, &session->route.trip));
     if (is_afresh && lane_way_inherit(&route->way, &session->route.way, &route->trip, task->terrain)) {

@@ -83,6 +83,7 @@ static Status check_goal_nodes(const Trip *trip, const Grid *grid) {
 Status trip_apply(Trip *trip, const Report *report, const Grid *grid, bool cells_meant, bool *at_goal) {
     const bool restoring = report->kind == REPORT_RESTORE;
     Status status = report->has_position ? apply_position(trip, report, grid, cells_meant || restoring) : STATUS_OK;
+    trip->came_by = restoring ? report->came_by : trip->came_by;
     if (report_opens(report)) {
         trip->vehicle = (Vehicle){0};
         trip->has_goal = false;
@@ -125,6 +126,7 @@ static bool carry_place(Place *place, const Frame *from, const Frame *to) {
 }
 
 bool trip_carry(Trip *trip, const Frame *from, const Frame *to) {
+    trip->came_by = 0;
     return carry_place(&trip->position, from, to) &&
            (!trip->has_goal || trip->goal.form == PLACE_STATION || carry_place(&trip->goal, from, to));
 }

@@ -13,9 +13,10 @@ typedef struct {
     bool in_metres; /* otherwise every place stands for its cell */
     int64_t seq;
     Vehicle vehicle;
-    Errand *errand; /* optional */
-    Id station;     /* the name of the goal, if it is a station or a node */
-    Id node;        /* that of the position, or of its last node */
+    uint32_t came_by; /* 1 more than the stance that its route last had it in, or 0; kept here only to be stored */
+    Errand *errand;   /* optional */
+    Id station;       /* the name of the goal, if it is a station or a node */
+    Id node;          /* that of the position, or of its last node */
 } Trip;
 
 typedef enum {
@@ -31,7 +32,8 @@ typedef enum { GOAL_KEEP, GOAL_SET, GOAL_NONE } GoalChange;
 typedef struct {
     ReportKind kind;
     bool has_position, has_seq;
-    bool in_metres; /* for REPORT_RESTORE */
+    bool in_metres; /* for REPORT_RESTORE, like the next */
+    uint32_t came_by;
     GoalChange goal_change;
     uint32_t vehicle_keys; /* a bit for each that it names */
     Place position, goal;

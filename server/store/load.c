@@ -112,7 +112,7 @@ static bool take_session(Loader *loader, const Field *root, sqlite3_stmt *row) {
     Report *report = &sessions[map->session_count++];
     *report = (Report){.kind = REPORT_RESTORE, .in_metres = is_in_metres(row)};
     return id_from_text((Text){name_in(row), strlen(name_in(row))}, &report->session) &&
-           report_read_opening(root, report);
+           report_read_stored(root, report);
 }
 
 static bool load_session(void *loader, sqlite3_stmt *row) {

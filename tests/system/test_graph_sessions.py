@@ -121,6 +121,9 @@ class GraphSessionTest(DaemonTest):
         self.open("b", "e")
         self.assertEqual(self.report("e")["status"], "arrived")
         self.assertEqual(gist(self.client.ok("POST", f"{AGV}/goal", {"goal": "c"})), ("unreachable", None))
+        self.server.kill()
+        self.server.start()
+        self.assertEqual(gist(self.server.client().ok("GET", AGV)), ("unreachable", None))
 
     def test_a_vehicle_turns_round_on_a_lane_only_if_it_may(self) -> None:
         for allowed, expected in ((False, ("ebc", 17)), (True, ("bc", 11))):

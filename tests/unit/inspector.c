@@ -349,10 +349,10 @@ static const char *inspect_sums(Outlook *outlook, const Way *way, const Track *t
         const bool rides = from.level != to.level;
         const double length =
             rides ? outlook_step(outlook, GROUND_CLEAR, spot_of(from), spot_of(to)) : dot_distance(from, to);
-        const double limit = rides                           ? INFINITY
+        const double limit = rides                          ? INFINITY
                              : is_link(outlook, track, leg) ? stated_limit(outlook, track->paces[leg])
-                                                             : fmin(outlook_speed_limit(outlook, spot_of(from)),
-                                                                    outlook_speed_limit(outlook, spot_of(to)));
+                                                            : fmin(outlook_speed_limit(outlook, spot_of(from)),
+                                                                   outlook_speed_limit(outlook, spot_of(to)));
         cost += rides ? length : length * (weight_at(outlook, from) + weight_at(outlook, to)) / 2;
         sum.length += rides ? 0 : length * size;
         sum.time_s += speed > 0 ? length * size / fmin(speed, limit) : 0;
