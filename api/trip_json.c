@@ -76,8 +76,8 @@ static bool read_errand(const Field *goal, Errand **errand) {
     if (!field_is_given(&action) && !has_parameters) {
         return true;
     }
-    if (!field_name(&action, &name) ||
-        (has_parameters && !field_expect(&parameters, json_is_object(parameters.value), "an object of keys and values"))) {
+    if (!field_name(&action, &name) || (has_parameters && !field_expect(&parameters, json_is_object(parameters.value),
+                                                                        "an object of keys and values"))) {
         return false;
     }
     Buffer text = {0};
@@ -87,8 +87,9 @@ static bool read_errand(const Field *goal, Errand **errand) {
     const bool fits = text.size <= MOST_PARAMETER_BYTES;
     *errand = fits && !text.failed ? errand_new(&name, text.size ? text.data : "", text.size) : NULL;
     buffer_free(&text);
-    return *errand || (fits ? problem_no_memory(goal->problem)
-                            : field_fail(&parameters, PROBLEM_TOO_LARGE, "may take at most %d bytes.", MOST_PARAMETER_BYTES));
+    return *errand ||
+           (fits ? problem_no_memory(goal->problem)
+                 : field_fail(&parameters, PROBLEM_TOO_LARGE, "may take at most %d bytes.", MOST_PARAMETER_BYTES));
 }
 
 bool report_read_vehicle(const Field *vehicle, Report *report) {
@@ -122,6 +123,15 @@ bool report_read(const Field *object, Keys keys, const char *position_key, Repor
 
 bool report_read_opening(const Field *object, Report *report) {
     return report_read(object, (Keys){"start, goal, vehicle, seq", TRAFFIC_KEYS}, "start", report);
+}
+
+bool report_read_stored(const Field *object, Report *report) {
+    const Field came_by = field_member(object, "came_by");
+    int64_t stance = 0;
+    const bool read = report_read(object, (Keys){"start, goal, vehicle, seq, came_by", ""}, "start", report) &&
+                      (!came_by.value || field_whole(&came_by, 0, UINT32_MAX, &stance));
+    report->came_by = (uint32_t)stance;
+    return read;
 }
 
 static void write_vehicle_value(Buffer *out, const Vehicle *vehicle, VehicleKey key) {
@@ -162,6 +172,10 @@ void trip_write(Buffer *out, const Trip *trip) {
     if (trip->has_seq) {
         buffer_add_text(out, ",\"seq\":");
         buffer_add_number(out, (uint64_t)trip->seq);
+    }
+    if (trip->came_by) {
+        buffer_add_text(out, ",\"came_by\":");
+        buffer_add_number(out, trip->came_by);
     }
     const char *before = ",\"vehicle\":{\"";
     for (VehicleKey key = VEHICLE_MOVES; key < VEHICLE_KEYS; key++) {
