@@ -90,7 +90,7 @@ static SearchResult begin_sampling(Plan *plan) {
 }
 
 static bool is_exact(const Plan *plan) {
-    return !tactics_cut_short(&plan->tactics) &&
+    return !tactics_cut_short(&question_of(plan)->tactics) &&
            !tactics_overestimate(&plan->tactics, terrain_frame(plan->base), vehicle_moves(&plan->route.trip.vehicle));
 }
 

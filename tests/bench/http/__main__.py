@@ -4,11 +4,11 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.bench.http import fleets, reports, stall, upload
+from tests.bench.http import fleets, questions, reports, stall, upload
 from tests.bench.http.trial import Trial
 from tests.system.harness import PROGRAM, Daemon
 
-WORKLOADS = {"reports": reports, "stall": stall, "pallet": fleets.pallets, "lanes": fleets.lanes, "upload": upload}
+WORKLOADS = {"reports": reports, "stall": stall, "pallet": fleets.pallets, "lanes": fleets.lanes, "upload": upload, "questions": questions}
 
 
 def parse_arguments() -> argparse.Namespace:

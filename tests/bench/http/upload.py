@@ -8,6 +8,7 @@ from tests.bench.http.trial import SITE, Trial
 SIDES = (3162, 10000)
 YAML = b"image: site.pgm\nresolution: 0.1\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
 BOUNDARY = b"fleetpath-upload"
+FORM_HEADERS = {"Content-Type": f"multipart/form-data; boundary={BOUNDARY.decode()}"}
 FREE, WALL = b"\xfe", b"\x00"
 
 # The warehouse of racks.h, in cells of 10 cm.
@@ -33,7 +34,6 @@ def form(**parts: bytes) -> bytes:
 
 def run(trial: Trial) -> None:
     client = trial.daemon.client()
-    headers = {"Content-Type": f"multipart/form-data; boundary={BOUNDARY.decode()}"}
     print(f"  {'side':>6} {'body MB':>8} {'median ms':>10} {'worst ms':>9} {'peak memory MB':>15}")
     for side in SIDES:
         image = warehouse_pgm(side)
@@ -41,7 +41,7 @@ def run(trial: Trial) -> None:
         times_ms = []
         for _ in range(trial.rounds):
             start = time.perf_counter()
-            reply = client.call("PUT", SITE, body, headers)
+            reply = client.call("PUT", SITE, body, FORM_HEADERS)
             times_ms.append((time.perf_counter() - start) * 1000)
             assert reply.status == 201, reply.body
             assert reply.json["cells"] == {"free": side * side - walls, "blocked": walls, "unknown": 0}, reply.body
