@@ -22,6 +22,7 @@ tags:
   - {name: zones, description: Named rules for parts of a map.}
   - {name: stations, description: Names for places.}
   - {name: sessions, description: Vehicles and their routes.}
+  - {name: questions, description: Plans and costs that reserve nothing.}
   - {name: service, description: The daemon itself.}
 
 paths:
@@ -595,6 +596,57 @@ paths:
         "200":
           description: A route for each good report, in order. A bad report fails alone.
           content: {application/json: {schema: {$ref: "#/components/schemas/BatchReply"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/plan:
+    parameters: [$ref: "#/components/parameters/map"]
+    post:
+      operationId: postPlan
+      tags: [questions]
+      summary: Plan one trip, and keep nothing
+      description: It is a read. The map and its sessions stay as they are, whatever its `changes`.
+      parameters:
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PlanQuestion"}
+            examples:
+              plain: {value: {start: [0, 0], goal: [4, 0]}}
+              whatIf: {value: {start: [0, 0], goal: [4, 0], algorithm: lpa_star, changes: [{cell: [2, 0], blocked: true}]}}
+              hasty: {value: {start: [0, 0], goal: [4, 2], vehicle: {speed: 2}, algorithm: astar, heuristic: blend, weight: 1.5}}
+              near: {value: {start: [0, 0], goal: [4, 2], window: 2, budget_ms: 1000}}
+      responses:
+        "200":
+          description: The plan. It always has `stats`.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/matrix:
+    parameters: [$ref: "#/components/parameters/map"]
+    post:
+      operationId: postMatrix
+      tags: [questions]
+      summary: Find the least cost from each source to each target
+      description: It is a read. All costs are of one version of the map.
+      parameters:
+        - $ref: "#/components/parameters/units"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/MatrixQuestion"}
+            examples:
+              twoByTwo: {value: {sources: [[0, 0], [0, 2]], targets: [[4, 0], [2, 1]], vehicle: {moves: 4}}}
+      responses:
+        "200":
+          description: The costs.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Matrix"}}}
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
 
@@ -1308,8 +1360,8 @@ components:
       required: [from, to]
       additionalProperties: false
       properties:
-        from: {$ref: "#/components/schemas/Stop", description: "Between nodes, the first is the vehicle's pose."}
-        to: {$ref: "#/components/schemas/Stop"}
+        from: {$ref: "#/components/schemas/Waypoint", description: "Between nodes, the first is the vehicle's pose."}
+        to: {$ref: "#/components/schemas/Waypoint"}
         max_speed: {type: number}
         speed_percent: {type: integer, description: "A limit in per cent, for a vehicle with no `speed`."}
         lift: {oneOf: [const: true, $ref: "#/components/schemas/Label"], description: "It is a ride. On a graph, the lift's name."}
@@ -1364,6 +1416,104 @@ components:
       properties:
         version: {$ref: "#/components/schemas/Count"}
         routes: {$ref: "#/components/schemas/Routes"}
+
+    Target: {description: "A goal, which may not be null.", anyOf: [$ref: "#/components/schemas/Job", $ref: "#/components/schemas/Place"]}
+    PlanQuestion:
+      type: object
+      required: [start, goal]
+      additionalProperties: false
+      properties:
+        start: {$ref: "#/components/schemas/Place"}
+        goal: {$ref: "#/components/schemas/Target"}
+        vehicle: {$ref: "#/components/schemas/Vehicle"}
+        algorithm:
+          description: By default the fastest exact one. The last four sample, and need a grid and no `turn_cost`.
+          enum: [astar, dijkstra, dstar_lite, lpa_star, rrt, rrt_star, rrt_then_astar, astar_then_rrt_star, null]
+        heuristic:
+          description: Not for `dijkstra` or sampling. The default never overestimates.
+          enum: [zero, manhattan, euclidean, octile, chebyshev, blend, landmarks, null]
+        weight: {type: [number, "null"], minimum: 1, maximum: 100, description: Multiplies the heuristic.}
+        changes: {$ref: "#/components/schemas/Changes", description: Supposed for this plan only.}
+        source:
+          description: "Whose blocks the changes set and lift, as in a delta."
+          oneOf: [$ref: "#/components/schemas/Id", enum: ["*", null]]
+        budget_ms:
+          description: "By default none. For sampling it is 500, or 60000 with `max_samples`."
+          type: [number, "null"]
+          minimum: 0
+          maximum: 60000
+        window:
+          description: "For `astar` and `dijkstra`: how far from the start to search along each axis, in metres or else cells."
+          type: [number, "null"]
+          minimum: 0.001
+        queue_cap: {type: [integer, "null"], minimum: 1, maximum: 10000, description: "For `astar` and `dijkstra`: the open nodes to keep."}
+        seed: {type: [integer, "null"], format: int64, minimum: 0, description: Of the samples. By default 0.}
+        max_samples: {type: [integer, "null"], format: int64, minimum: 1, description: Ends sampling at the same point every time.}
+    Plan:
+      description: Keys that a route has too mean the same here.
+      type: object
+      required: [map_version, status, position, goal, cost, length, optimal, stats]
+      additionalProperties: false
+      properties:
+        map_version: {$ref: "#/components/schemas/Count", description: "The version that it was planned on, without its `changes`."}
+        status:
+          description: "`timeout` has no path, though one may exist. A `partial` path ends short of the goal."
+          type: string
+          enum: [ok, arrived, no_path, off_route, timeout, partial]
+        reason: {type: string, enum: [start_blocked, goal_blocked, unreachable], description: With `no_path`.}
+        position: {$ref: "#/components/schemas/Waypoint"}
+        goal: {$ref: "#/components/schemas/Waypoint"}
+        station: {$ref: "#/components/schemas/Label"}
+        action: {$ref: "#/components/schemas/Label"}
+        parameters: {type: object}
+        cost: {$ref: "#/components/schemas/Amount"}
+        length: {$ref: "#/components/schemas/Amount"}
+        eta_s: {type: [number, "null"]}
+        path: {type: array, items: {$ref: "#/components/schemas/Waypoint"}}
+        points: {type: array, items: {$ref: "#/components/schemas/Pose"}}
+        segments: {type: array, items: {$ref: "#/components/schemas/Segment"}}
+        optimal: {type: boolean, description: Whether the search was one that is sure to find the least cost.}
+        stats:
+          type: object
+          required: [expanded, time_us, memory_bytes]
+          additionalProperties: false
+          properties:
+            expanded: {$ref: "#/components/schemas/Count", description: "Nodes expanded, and those of a sampled tree."}
+            time_us: {$ref: "#/components/schemas/Count"}
+            memory_bytes: {$ref: "#/components/schemas/Count"}
+            first: {$ref: "#/components/schemas/Effort", description: "If a search was repaired: the plan without the changes."}
+            repair: {$ref: "#/components/schemas/Effort", description: The rest of the work.}
+            samples: {$ref: "#/components/schemas/Count", description: "If it samples, how many it drew."}
+            first_cost: {type: number, description: "If it samples, the cost of the path that it began to improve."}
+    Waypoint:
+      description: A sampled path in cells has fractions. Whole numbers are the centres of cells.
+      anyOf: [$ref: "#/components/schemas/Stop", {type: array, items: {type: number}, minItems: 2, maxItems: 3}]
+    Effort:
+      type: object
+      required: [expanded, time_us]
+      additionalProperties: false
+      properties:
+        expanded: {$ref: "#/components/schemas/Count"}
+        time_us: {$ref: "#/components/schemas/Count"}
+    MatrixQuestion:
+      description: It may ask for 1,000,000 costs at most.
+      type: object
+      required: [sources, targets]
+      additionalProperties: false
+      properties:
+        sources: {$ref: "#/components/schemas/Places", maxItems: 2000}
+        targets: {type: array, items: {$ref: "#/components/schemas/Target"}, maxItems: 2000}
+        vehicle: {$ref: "#/components/schemas/Vehicle"}
+    Matrix:
+      type: object
+      required: [version, costs]
+      additionalProperties: false
+      properties:
+        version: {$ref: "#/components/schemas/Count"}
+        costs:
+          description: A row for each source, and in it a cost for each target. Null where there is no way.
+          type: array
+          items: {type: array, items: {type: [number, "null"], minimum: 0}}
 
     Event:
       anyOf:
