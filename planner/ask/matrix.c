@@ -48,16 +48,16 @@ static size_t target_of(const Clerk *clerk) {
 }
 
 /* False unless it is the very centre of one clear cell. */
-static bool find_node(const Matrix *matrix, const Trip *source, Places places, Node *node) {
+static bool find_cell(const Matrix *matrix, const Trip *source, Places places, Cell *cell) {
     if (!matrix->floods || places.count != 1) {
         return false;
     }
     const Point point = trip_point(source, terrain_frame(matrix->terrain), places.places);
-    *node = grid_space_node(&matrix->floor, cell_at(point));
-    return point_equal(point, point_of(cell_at(point))) && terrain_is_clear(matrix->terrain, cell_at(point));
+    *cell = cell_at(point);
+    return point_equal(point, point_of(*cell)) && terrain_is_clear(matrix->terrain, *cell);
 }
 
-static SearchResult flood_pair(Clerk *clerk, Node start, Node goal, Cost *cost, int64_t *work) {
+static SearchResult flood_pair(Clerk *clerk, Cell start, Cell goal, Cost *cost, int64_t *work) {
     const Matrix *matrix = clerk->matrix;
     const bool forwards = matrix->tactics.forwards;
     if (!clerk->is_flooding) {
@@ -100,10 +100,10 @@ static SearchResult work_on_pair(Clerk *clerk, int64_t *work) {
     const Trip *source = &matrix->trips[source_of(clerk)];
     const Trip *target = &matrix->trips[matrix->sources + target_of(clerk)];
     Cost *cost = &matrix->inquiry.findings->costs[source_of(clerk) * matrix->targets + target_of(clerk)];
-    Node start = 0;
-    Node goal = 0;
-    return find_node(matrix, source, (Places){&source->position, 1}, &start) &&
-                   find_node(matrix, source, station_lookup(matrix->terrain->grid, &target->goal, &target->station), &goal)
+    Cell start = {0, 0};
+    Cell goal = {0, 0};
+    return find_cell(matrix, source, (Places){&source->position, 1}, &start) &&
+                   find_cell(matrix, source, station_lookup(matrix->terrain->grid, &target->goal, &target->station), &goal)
                ? flood_pair(clerk, start, goal, cost, work)
                : plan_pair(clerk, source, target, cost, work);
 }
@@ -209,7 +209,7 @@ static Status prepare(Matrix *matrix) {
     matrix->failures = matrix->terrain->failures;
     if (!grid->frame->graph && !vehicle_turn_cost(vehicle, grid->frame)) {
         matrix->floor = grid_space(matrix->terrain, vehicle_moves(vehicle), 0);
-        matrix->floods = matrix->floor.space.last_node < FLOOD_MOST_NODES;
+        matrix->floods = rect_cells(grid_bounds(grid)) <= FLOOD_MOST_CELLS;
     }
     return STATUS_OK;
 }
@@ -219,7 +219,7 @@ void matrix_begin(const Inquiry *inquiry) {
     const size_t targets = inquiry->report_count - sources;
     const uint64_t cells = rect_cells(grid_bounds(inquiry->fleet->map->grid));
     const size_t lines = sources < targets ? sources : targets;
-    const size_t most = cells > FLOOD_MOST_NODES ? FEW_JOBS : MOST_JOBS;
+    const size_t most = cells > FLOOD_MOST_CELLS ? FEW_JOBS : MOST_JOBS;
     const size_t clerks = lines < most ? lines : most;
     Matrix *matrix = calloc(1, sizeof *matrix + clerks * sizeof(Clerk));
     if (!matrix) {
