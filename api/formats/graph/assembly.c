@@ -104,8 +104,9 @@ bool assembly_list_name(Assembly *assembly, const Field *field, const char *name
     if (!assembly_charge(assembly)) {
         return false;
     }
-    *index = names_find(assembly->graph, names, name);
-    if (*index != GRAPH_NONE) {
+    const uint32_t found = names_find(assembly->graph, names, name);
+    if (found != GRAPH_NONE) {
+        *index = found;
         return true;
     }
     if (names->count == GRAPH_MAX_NAMES) {

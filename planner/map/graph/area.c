@@ -14,23 +14,29 @@ typedef struct {
     Grid *grid;
 } AreaEdit;
 
-/* FNV-1a. */
-static uint64_t mix(uint64_t hash, const void *bytes, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        hash = (hash ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
-    }
-    return hash;
+static uint64_t mix(uint64_t hash, uint64_t value) {
+    hash = (hash ^ value ^ value >> 32U) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 29U;
+}
+
+static uint64_t mix_real(uint64_t hash, double number) {
+    uint64_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    return mix(hash, number == 0 ? 0 : bits);
 }
 
 Id area_name(const Where *where, const ZoneRules *rules) {
-    const uint16_t kind[] = {(uint16_t)where->shape, rules->blocked, rules->is_wall, rules->weight,
-                             where->places->floor};
-    uint64_t hash = mix(UINT64_C(0xcbf29ce484222325), kind, sizeof kind);
-    hash = mix(hash, rules->source.text, strlen(rules->source.text) + 1);
+    const uint64_t kind[] = {where->shape,   where->count,   where->places->floor,
+                             rules->blocked, rules->is_wall, rules->weight};
+    uint64_t hash = 1;
+    for (size_t i = 0; i < COUNT_OF(kind); i++) {
+        hash = mix(hash, kind[i]);
+    }
     for (size_t i = 0; i < where->count; i++) {
-        /* Adding zero makes a negative zero positive. */
-        const Point corner = {where->places[i].x + 0.0, where->places[i].y + 0.0};
-        hash = mix(hash, &corner, sizeof corner);
+        hash = mix_real(mix_real(hash, where->places[i].x), where->places[i].y);
+    }
+    for (const char *letter = rules->source.text; *letter; letter++) {
+        hash = mix(hash, (uint8_t)*letter);
     }
     Id name;
     snprintf(name.text, sizeof name.text, "%016" PRIx64, hash);
