@@ -1,6 +1,5 @@
 #include "planner/fleet/lane_way.h"
 
-
 static bool has_arrived(const Way *way, const Trip *trip) {
     if (trip->position.form == PLACE_NODE) {
         return way->next == way->trail->count;
@@ -8,10 +7,13 @@ static bool has_arrived(const Way *way, const Trip *trip) {
     const double tolerance = vehicle_tolerance(&trip->vehicle, way->frame) + POINT_EPSILON;
     /* With a loop or a lift between them, near is not there. */
     bool arrived = point_distance(way->start, way->goal) <= tolerance && trip->position.floor == way->goal_place.floor;
+    /* Nor is it with an edge of no length to go, by the vehicle's own word: that is a turn, or another job. */
+    const bool is_short = trip->position.has_last_node && trip->position.node != way->trail->goal;
     double left = 0;
     for (uint32_t i = way->next; arrived && i < way->trail->count; i++) {
-        left += lane_way_leg_length(way, i);
-        arrived = left <= 2 * tolerance;
+        const double length = lane_way_leg_length(way, i);
+        left += length;
+        arrived = left <= 2 * tolerance && (length > 0 || !is_short);
     }
     return arrived;
 }
@@ -19,8 +21,8 @@ static bool has_arrived(const Way *way, const Trip *trip) {
 bool lane_way_fit(Way *way, const Trip *trip, const GraphSpace *space) {
     const Trail *trail = way->trail;
     const Place *pose = &trip->position;
-    Cost turn = cost_of_turn(space->turn_cost,
-                             bearing_between(attitude_of_place(pose).facing, attitude_of_place(&way->goal_place).facing));
+    Cost turn = cost_of_turn(
+        space->turn_cost, bearing_between(attitude_of_place(pose).facing, attitude_of_place(&way->goal_place).facing));
     way->ahead = 1;
     way->cost = 0;
     if (way->next < trail->count) {
@@ -67,7 +69,8 @@ bool lane_way_advance(Way *way, const Trip *trip, Terrain *terrain) {
     way->next = leg;
     const bool turns_onto = lane_way_fit(way, trip, &space);
     /* What lies behind a vehicle is not kept up to date, and on a lane it may have other choices than on a node. */
-    way->contested |= !turns_onto || space.by_stances || leg < before.next || (leg == before.next && way->ahead > before.ahead);
+    way->contested |=
+        !turns_onto || space.by_stances || leg < before.next || (leg == before.next && way->ahead > before.ahead);
     return true;
 }
 
@@ -83,6 +86,17 @@ bool lane_way_inherit(Way *way, const Way *last, const Trip *trip, Terrain *terr
     }
     way->footing = probe.footing;
     return true;
+}
+
+void lane_way_recall(Way *way, const Trip *trip) {
+    const Graph *graph = way->frame->graph;
+    Footing *footing = &way->footing;
+    if (graph && trip->came_by && trip->came_by <= graph->stance_count && !footing_is_off(footing)) {
+        const uint32_t edge = graph->stances[trip->came_by - 1].edge;
+        const bool fits = footing->node == GRAPH_NONE ? footing_is_on(graph, footing, &trip->position, edge)
+                                                      : graph->edges[edge].to == footing->node;
+        footing->came_by = fits ? trip->came_by - 1 : GRAPH_NONE;
+    }
 }
 
 bool lane_ways_alike(const Way *a, const Way *b) {

@@ -44,7 +44,8 @@ static Status apply_position(Trip *trip, const Report *report, const Grid *grid,
     trip->position = *found.places;
     const Graph *graph = grid->frame->graph;
     if (trip->position.form == PLACE_NODE || trip->position.has_last_node) {
-        snprintf(trip->node.text, sizeof trip->node.text, "%s", graph_words(graph, graph->nodes[trip->position.node].name));
+        snprintf(trip->node.text, sizeof trip->node.text, "%s",
+                 graph_words(graph, graph->nodes[trip->position.node].name));
     }
     return STATUS_OK;
 }
@@ -52,7 +53,8 @@ static Status apply_position(Trip *trip, const Report *report, const Grid *grid,
 const Rule *trip_goal_action(const Trip *trip, const Graph *graph, uint32_t node) {
     static const Id ANY_STATION;
     const Id *station = trip->goal.form == PLACE_STATION ? &trip->station : &ANY_STATION;
-    return trip->errand ? graph_find_action(graph, node, &trip->errand->action, station, graph_type_bit(graph, &trip->vehicle.type))
+    return trip->errand ? graph_find_action(graph, node, &trip->errand->action, station,
+                                            graph_type_bit(graph, &trip->vehicle.type))
                         : NULL;
 }
 
@@ -81,6 +83,7 @@ static Status check_goal_nodes(const Trip *trip, const Grid *grid) {
 Status trip_apply(Trip *trip, const Report *report, const Grid *grid, bool cells_meant, bool *at_goal) {
     const bool restoring = report->kind == REPORT_RESTORE;
     Status status = report->has_position ? apply_position(trip, report, grid, cells_meant || restoring) : STATUS_OK;
+    trip->came_by = restoring ? report->came_by : trip->came_by;
     if (report_opens(report)) {
         trip->vehicle = (Vehicle){0};
         trip->has_goal = false;
@@ -123,11 +126,13 @@ static bool carry_place(Place *place, const Frame *from, const Frame *to) {
 }
 
 bool trip_carry(Trip *trip, const Frame *from, const Frame *to) {
+    trip->came_by = 0;
     return carry_place(&trip->position, from, to) &&
            (!trip->has_goal || trip->goal.form == PLACE_STATION || carry_place(&trip->goal, from, to));
 }
 
 bool trip_same_goal(const Trip *a, const Trip *b) {
     return a->has_goal == b->has_goal && a->in_metres == b->in_metres &&
-           (!a->has_goal || (place_equal(&a->goal, &b->goal) && id_equal(&a->station, &b->station) && errand_equal(a->errand, b->errand)));
+           (!a->has_goal || (place_equal(&a->goal, &b->goal) && id_equal(&a->station, &b->station) &&
+                             errand_equal(a->errand, b->errand)));
 }

@@ -166,8 +166,8 @@ static const Member MEMBERS[] = {
     {"orientation", read_orientation, NULL},
     {"orientation_type", read_orientation_type, "orientation_type"},
     {"rotation_allowed", read_rotation_allowed, "rotation_allowed"},
-    {"rotation_at_start", read_rotation_at_start, NULL},
-    {"rotation_at_end", read_rotation_at_end, NULL},
+    {"rotation_at_start", read_rotation_at_start, "rotation_at_start"},
+    {"rotation_at_end", read_rotation_at_end, "rotation_at_end"},
     {"trajectory", NULL, NULL},
     {"actions", read_actions, NULL},
     {"max_height", read_measure, "max_height"},
@@ -208,8 +208,8 @@ static bool check_variant(const Field *object, const GraphEdge *edge) {
 }
 
 /* Of a line that is driven: a lift's stops may lie a little apart, but its ride has no direction. */
-static Bearing bearing_along(const GraphEdge *edge, Point direction) {
-    const bool moves = edge->length > 0 && !point_equal(direction, (Point){0, 0});
+static Bearing bearing_along(const Graph *graph, const GraphEdge *edge, Point direction) {
+    const bool moves = !edge_is_ride(graph, edge) && !point_equal(direction, (Point){0, 0});
     return moves ? bearing_of_angle(atan2(direction.y, direction.x)) : BEARING_ANY;
 }
 
@@ -225,8 +225,8 @@ static bool measure(Assembly *assembly, const Field *object, const EdgeDraft *dr
         return false;
     }
     edge->length = draft->length < 0 ? measures.length : draft->length;
-    edge->entry = bearing_along(edge, measures.entry);
-    edge->exit = bearing_along(edge, measures.exit);
+    edge->entry = bearing_along(assembly->graph, edge, measures.entry);
+    edge->exit = bearing_along(assembly->graph, edge, measures.exit);
     const double counted = draft->fixed_cost < 0 ? edge->length : draft->fixed_cost;
     assembly->metres += counted;
     if (assembly->metres > GRAPH_MAX_LENGTH) {
@@ -235,7 +235,7 @@ static bool measure(Assembly *assembly, const Field *object, const EdgeDraft *dr
             "brings the edges to more than %.0f km together, which is the limit. Are the coordinates in metres?",
             GRAPH_MAX_LENGTH / 1000);
     }
-    edge->micrometres = (uint64_t)llround(fmax(1, counted * GRAPH_MICROMETRES));
+    edge->micrometres = (uint64_t)llround(counted * GRAPH_MICROMETRES);
     return true;
 }
 

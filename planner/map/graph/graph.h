@@ -61,7 +61,7 @@ enum { BARS_CLOCKWISE = 1, BARS_ANTICLOCKWISE = 2, BARS_TURNING = 3 };
 
 typedef struct {
     uint32_t from, to;
-    uint64_t micrometres; /* what its cost is counted from; at least 1 */
+    uint64_t micrometres; /* what its cost is counted from */
     uint64_t types, load_sets;
     double length, max_speed;
     double orientations[GRAPH_MAX_ORIENTATIONS];
@@ -227,6 +227,15 @@ static inline const Link *links_end(const Adjacency *side, uint32_t rank) {
 
 static inline bool edge_is_on_level(const Graph *graph, const GraphEdge *edge, uint32_t level) {
     return graph->nodes[edge->from].place.floor == level || graph->nodes[edge->to].place.floor == level;
+}
+
+static inline bool edge_changes_level(const Graph *graph, const GraphEdge *edge) {
+    return graph->nodes[edge->from].place.floor != graph->nodes[edge->to].place.floor;
+}
+
+/* In a lift, and not up a ramp. */
+static inline bool edge_is_ride(const Graph *graph, const GraphEdge *edge) {
+    return edge->length == 0 && edge_changes_level(graph, edge);
 }
 
 /* Whether they join the same two nodes, either way round. */
