@@ -29,24 +29,40 @@ static void drop_goals(Ends *ends) {
     ends->goals_found = 0;
 }
 
-bool ends_set_goals(Ends *ends, const Trip *trip, const Terrain *terrain) {
-    const Places places = station_lookup(terrain->grid, &trip->goal, &trip->station);
+static bool make_room_for_goals(Ends *ends, size_t count) {
     drop_goals(ends);
     ends->watched[1] = RECT_EMPTY;
-    if (places.count > ends->goal_count) {
+    if (count > ends->goal_count) {
         free(ends->goals);
-        ends->goals = malloc(places.count * sizeof(End));
+        ends->goals = malloc(count * sizeof(End));
     }
-    ends->goal_count = ends->goals ? places.count : 0;
+    ends->goal_count = ends->goals ? count : 0;
+    return ends->goal_count == count;
+}
+
+static void set_goal(End *goal, Place place, Point point) {
+    goal->place = place;
+    goal->point = point;
+    goal->gate_count = 0;
+    goal->approach.joint_count = 0;
+    join_at(goal, cell_at(point));
+}
+
+bool ends_set_goals(Ends *ends, const Trip *trip, const Terrain *terrain) {
+    const Places places = station_lookup(terrain->grid, &trip->goal, &trip->station);
+    const bool has_room = make_room_for_goals(ends, places.count);
     for (size_t i = 0; i < ends->goal_count; i++) {
-        End *goal = &ends->goals[i];
-        goal->place = places.places[i];
-        goal->point = trip_point(trip, terrain_frame(terrain), &goal->place);
-        goal->gate_count = 0;
-        goal->approach.joint_count = 0;
-        join_at(goal, cell_at(goal->point));
+        set_goal(&ends->goals[i], places.places[i], trip_point(trip, terrain_frame(terrain), &places.places[i]));
     }
-    return ends->goal_count == places.count;
+    return has_room;
+}
+
+bool ends_set_goal_points(Ends *ends, const Point *points, size_t count) {
+    const bool has_room = make_room_for_goals(ends, count);
+    for (size_t i = 0; i < ends->goal_count; i++) {
+        set_goal(&ends->goals[i], (Place){0}, points[i]);
+    }
+    return has_room;
 }
 
 void ends_set_start(Ends *ends, Point point, Cell cell, bool resumes) {

@@ -40,6 +40,9 @@ typedef struct {
 /* Forgets the goals, which must then be found again. False without memory. */
 bool ends_set_goals(Ends *ends, const Trip *trip, const Terrain *terrain);
 
+/* Likewise, for goals that are only points. */
+bool ends_set_goal_points(Ends *ends, const Point *points, size_t count);
+
 /* What a lead is looked for on. Of equally good leads, that of the former way is kept. */
 typedef struct {
     Terrain *terrain;

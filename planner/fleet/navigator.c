@@ -7,7 +7,7 @@
 #include "planner/fleet/line.h"
 
 /* In units of work, or for each. Checking a step takes far less than a search takes for a node. */
-enum { STEPS_PER_WORK = 8, WORK_PER_SMOOTHED_STEP = 8, SKETCHED_BYTES_PER_WORK = 32, DERIVED_CELLS_PER_WORK = 24 };
+enum { STEPS_PER_WORK = 8, WORK_PER_SMOOTHED_STEP = 8, SKETCHED_BYTES_PER_WORK = 32 };
 enum { WORK_BETWEEN_COUNTS = 1024 };
 
 static size_t falls_pending(const Navigator *navigator) {
@@ -50,14 +50,9 @@ bool navigator_prepare(Navigator *navigator, const Replan *replan, const ChangeL
     return copy_falls(navigator, log);
 }
 
-static int64_t tile_work(const Terrain *terrain) {
-    const int64_t side = TILE_SIDE + 2 * (int64_t)terrain->reach;
-    return side * side / DERIVED_CELLS_PER_WORK;
-}
-
 int64_t navigator_unsliced_work(const Navigator *navigator) {
     const bool checks = navigator->replan.concern & CONCERN_OWN_COST;
-    return tile_work(navigator->replan.terrain) +
+    return terrain_tile_work(navigator->replan.terrain) +
            (checks ? (int64_t)way_steps(old_way(navigator)) / STEPS_PER_WORK : 0);
 }
 
@@ -190,7 +185,7 @@ bool navigator_run(Navigator *navigator, int64_t *work) {
         const int64_t turn = *work < WORK_BETWEEN_COUNTS ? *work : WORK_BETWEEN_COUNTS;
         int64_t left = turn;
         result = phases[navigator->phase](navigator, &left);
-        *work -= 1 + turn - left + (terrain->derived - derived) * tile_work(terrain);
+        *work -= 1 + turn - left + (terrain->derived - derived) * terrain_tile_work(terrain);
         navigator->phase = result == SEARCH_FOUND ? NAVIGATOR_FINISHING : navigator->phase;
     }
     if (navigator->phase == NAVIGATOR_FINISHING) {

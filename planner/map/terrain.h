@@ -32,6 +32,13 @@ void terrain_release(Terrain *terrain);
 
 const TerrainTile *terrain_derive(Terrain *terrain, TileIndex index);
 
+/* What deriving one tile takes, in a search's units of work. */
+static inline int64_t terrain_tile_work(const Terrain *terrain) {
+    enum { CELLS_PER_WORK = 24 };
+    const int64_t side = TILE_SIDE + 2 * (int64_t)terrain->reach;
+    return side * side / CELLS_PER_WORK;
+}
+
 /* Whether any zone or mask of the grid limits speeds. */
 bool terrain_limits_speeds(const Terrain *terrain);
 

@@ -16,8 +16,9 @@ static uint32_t headings_along(Point direction) {
     return along;
 }
 
-static bool cell_fits(Terrain *terrain, Cell cell, Point direction, const SightLimits *limits) {
+static inline bool cell_fits(Terrain *terrain, Cell cell, Point direction, const SightLimits *limits, Sweep *sweep) {
     const uint32_t moves = terrain_moves(terrain, cell);
+    sweep->moves |= moves;
     if (moves & MOVES_CLOSED ||
         (moves & MOVES_IRREGULAR && terrain_against(terrain, cell) & headings_along(direction))) {
         return false;
@@ -26,36 +27,53 @@ static bool cell_fits(Terrain *terrain, Cell cell, Point direction, const SightL
                        pace_equal(pace_stricter(terrain_pace(terrain, cell), limits->pace), limits->pace));
 }
 
-static int32_t centre_below(double value) {
-    return (int32_t)floor(value + POINT_EPSILON);
+/* These two round with a cast, which is much faster than floor and ceil. */
+static inline int32_t centre_below(double value) {
+    const int32_t whole = (int32_t)(value + POINT_EPSILON);
+    return whole - (whole > value + POINT_EPSILON);
 }
 
-static int32_t centre_above(double value) {
-    return (int32_t)ceil(value - POINT_EPSILON);
+static inline int32_t centre_above(double value) {
+    return -centre_below(-value);
 }
 
-bool sight_is_clear(Terrain *terrain, Point from, Point to, const SightLimits *limits) {
-    const Rect floor = frame_floor_around(terrain_frame(terrain), cell_at(from));
+/* Looks at the cells less than `reach` away along both axes, from the segment's start onwards. */
+static inline bool cells_fit(Terrain *terrain, Point from, Point to, double reach, const SightLimits *limits,
+                             Sweep *sweep) {
+    const Rect floor = frame_floor_around(terrain_frame(terrain), (Cell){0, centre_below(from.y + 0.5)});
     const Point direction = {to.x - from.x, to.y - from.y};
     const Point top = from.y < to.y ? from : to;
     const Point bottom = from.y < to.y ? to : from;
     const double slope = bottom.y > top.y ? (bottom.x - top.x) / (bottom.y - top.y) : 0;
-    const int32_t last_row = centre_above(bottom.y);
-    for (Cell cell = {0, centre_below(top.y)}; cell.y <= last_row; cell.y++) {
-        const double one = cell.y - 1 > top.y ? top.x + slope * (cell.y - 1 - top.y) : top.x;
-        const double other = cell.y + 1 < bottom.y ? top.x + slope * (cell.y + 1 - top.y) : bottom.x;
-        const Rect row = {centre_below(one < other ? one : other), cell.y, centre_above(one < other ? other : one),
-                          cell.y};
-        if (!rect_covers(floor, row)) {
-            return false;
-        }
-        for (cell.x = row.x0; cell.x <= row.x1; cell.x++) {
-            if (!cell_fits(terrain, cell, direction, limits)) {
+    const double inset = 1 - reach;
+    const int32_t first_row = centre_below(top.y + inset);
+    const int32_t last_row = centre_above(bottom.y - inset);
+    for (int32_t rows = 0; rows <= last_row - first_row; rows++) {
+        const int32_t y = direction.y > 0 ? first_row + rows : last_row - rows;
+        const double one = y - reach > top.y ? top.x + slope * (y - reach - top.y) : top.x;
+        const double other = y + reach < bottom.y ? top.x + slope * (y + reach - top.y) : bottom.x;
+        const Rect row = {centre_below((one < other ? one : other) + inset), y,
+                          centre_above((one < other ? other : one) - inset), y};
+        for (int32_t columns = 0; columns <= row.x1 - row.x0; columns++) {
+            const Cell cell = {direction.x > 0 ? row.x0 + columns : row.x1 - columns, y};
+            if (!rect_contains(floor, cell) || !cell_fits(terrain, cell, direction, limits, sweep)) {
+                sweep->stop = cell;
                 return false;
             }
         }
     }
     return true;
+}
+
+bool sight_is_clear(Terrain *terrain, Point from, Point to, const SightLimits *limits) {
+    return cells_fit(terrain, from, to, 1, limits, &(Sweep){0});
+}
+
+bool sight_sweep(Terrain *terrain, Point from, Point to, double gap, Sweep *sweep) {
+    Sweep own = {0};
+    const bool fits = cells_fit(terrain, from, to, 0.5 + gap, NULL, &own);
+    *sweep = own;
+    return fits;
 }
 
 double sight_full_clearance(const Terrain *terrain) {

@@ -13,6 +13,14 @@ typedef struct {
  * against it. Every point of such a segment keeps the radius and the margin. `limits` is optional. */
 bool sight_is_clear(Terrain *terrain, Point from, Point to, const SightLimits *limits);
 
+typedef struct {
+    uint32_t moves; /* the bits of all the cells that it looked at */
+    Cell stop;      /* the one that did not fit */
+} Sweep;
+
+/* The same of only the cells whose squares are less than `gap` away. That alone keeps no radius. */
+bool sight_sweep(Terrain *terrain, Point from, Point to, double gap, Sweep *sweep);
+
 /* Whether a short segment keeps the radius from every obstacle. From a point that is nearer, it comes no nearer, and
  * from inside a zone that allows an exit it may cross that. */
 bool sight_keeps_radius(Terrain *terrain, Point from, Point to);
