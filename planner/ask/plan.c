@@ -1,6 +1,7 @@
 /* One job goes through the stages that its algorithm needs, and looks at the clock between short turns. */
 #include "planner/ask/plan.h"
 
+#include "planner/fleet/trace.h"
 #include "planner/map/edit.h"
 #include "planner/sampling/sampler.h"
 
@@ -196,6 +197,13 @@ static SearchResult search(Plan *plan, int64_t *work) {
     return SEARCH_PAUSED;
 }
 
+/* As for a session: with a wall between them, near is not there. */
+static bool line_has_arrived(const Way *way, const Trip *trip) {
+    const double tolerance = trip_tolerance(trip, way->frame) + POINT_EPSILON;
+    return point_distance(way->start, way->goal) <= tolerance &&
+           way_measure(way, TRACE_SMOOTH, 0).length / frame_cell_size(way->frame) <= 2 * tolerance + 2;
+}
+
 static SearchResult take_sampled_way(Plan *plan) {
     Findings *findings = plan->inquiry.findings;
     const Trip *trip = &plan->route.trip;
@@ -221,6 +229,7 @@ static SearchResult take_sampled_way(Plan *plan) {
         way->links = 0;
         way->goal = plan->goals[answer.goal];
         way->goal_place = station_lookup(plan->terrain->grid, &trip->goal, &trip->station).places[answer.goal];
+        way->status = line_has_arrived(way, trip) ? WAY_ARRIVED : WAY_OK;
     }
     return SEARCH_PAUSED;
 }

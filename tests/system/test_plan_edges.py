@@ -224,6 +224,17 @@ class SamplingTest(QuestionTest):
         for algorithm in SAMPLING:
             self.assertEqual(self.sample(algorithm, goal=[15, 0])["reason"], "goal_blocked")
 
+    def test_near_the_goal_is_arrived_unless_a_wall_is_between(self) -> None:
+        self.upload({**self.rack, "resolution": 0.1})
+        trips = [
+            ([2, 2], [2, 2], "arrived"),
+            (pose(0.2, 0.2), pose(0.4, 0.2), "arrived"),
+            (pose(0.2, 0.2), pose(0.5, 0.2), "ok"),
+            (pose(1.45, 0.2), pose(1.65, 0.2), "ok"),
+        ]
+        for algorithm, (start, goal, status) in product(SAMPLING, trips):
+            self.assertEqual(self.sample(algorithm, start=start, goal=goal)["status"], status, (algorithm, start, goal))
+
     def test_the_end_of_the_budget_gives_the_best_so_far(self) -> None:
         route = self.sample("astar_then_rrt_star", max_samples=None, budget_ms=300)
         self.assertEqual((route["status"], route["optimal"]), ("ok", False))
