@@ -50,14 +50,14 @@ static double share_with_clearance(Legs *legs, Point from, Point to, double leng
     return (double)kept / pieces;
 }
 
-double leg_try(Legs *legs, Point from, Point to, double *open) {
+double leg_try(Legs *legs, Point from, Point to, Barrier *barrier) {
     Sweep sweep;
     const bool swept = sight_sweep(legs->terrain, from, to, LEG_GAP, &sweep);
     const double length = point_distance(from, swept ? to : point_of(sweep.stop));
     const double share = swept && legs->clearance > 0 ? share_with_clearance(legs, from, to, length) : 1;
     legs->work += 1 + (int64_t)length / SWEPT_CELLS_PER_WORK;
-    if (open) {
-        *open = share * length;
+    if (barrier) {
+        *barrier = (Barrier){share * length, swept ? cell_at(point_between(from, to, share)) : sweep.stop};
     }
     if (!swept || share < 1) {
         return INFINITY;

@@ -16,9 +16,14 @@ typedef struct {
 
 Legs legs_on(Terrain *terrain);
 
+typedef struct {
+    double distance; /* about how far the way is open */
+    Cell cell;       /* that barred it, or where it ends */
+} Barrier;
+
 /* The toll of a leg that touches only clear cells, goes against no zone and keeps the clearance, or else INFINITY.
- * `open` is optional, and then gets about how far the way is open. */
-double leg_try(Legs *legs, Point from, Point to, double *open);
+ * `barrier` is optional. */
+double leg_try(Legs *legs, Point from, Point to, Barrier *barrier);
 
 /* Whether any leg can begin or end there. */
 bool legs_admit(Legs *legs, Point point);

@@ -1,4 +1,5 @@
-/* The step of RRT (LaValle, 1998): from the nearest node towards a sample, for as far as the way is open. */
+/* The step of RRT (LaValle, 1998): from the nearest node towards a sample, for as far as the way is open. A step that
+ * gets nowhere is aimed at a door beside what barred it, since few samples fall in one. */
 #pragma once
 
 #include "planner/sampling/tree.h"
