@@ -7,6 +7,12 @@
 
 static long allocations_left = -1;
 
+long fail_allocation_after(long count) {
+    const long left = allocations_left;
+    allocations_left = count;
+    return left;
+}
+
 static bool fails_now(void) {
     const bool fails = allocations_left >= 0 && allocations_left-- == 0;
     errno = fails ? ENOMEM : errno;

@@ -309,9 +309,9 @@ static const char *inspect_rules(const Outlook *outlook, const Track *track, siz
     return stated > limit + 1e-6 && !is_link(outlook, track, leg) ? "a leg lacks a speed limit" : NULL;
 }
 
-static const char *inspect_legs(Outlook *outlook, const Way *way, const Track *track) {
+static const char *inspect_legs(Outlook *outlook, Place goal, const Track *track) {
     if (dot_distance(track->dots[0], outlook->start) > HAIRLINE ||
-        dot_distance(track->dots[track->count - 1], goal_dot(outlook, way->goal_place)) > HAIRLINE) {
+        dot_distance(track->dots[track->count - 1], goal_dot(outlook, goal)) > HAIRLINE) {
         return "it does not begin and end at the very points asked for";
     }
     const char *complaint = NULL;
@@ -349,10 +349,10 @@ static const char *inspect_sums(Outlook *outlook, const Way *way, const Track *t
         const bool rides = from.level != to.level;
         const double length =
             rides ? outlook_step(outlook, GROUND_CLEAR, spot_of(from), spot_of(to)) : dot_distance(from, to);
-        const double limit = rides                           ? INFINITY
+        const double limit = rides                          ? INFINITY
                              : is_link(outlook, track, leg) ? stated_limit(outlook, track->paces[leg])
-                                                             : fmin(outlook_speed_limit(outlook, spot_of(from)),
-                                                                    outlook_speed_limit(outlook, spot_of(to)));
+                                                            : fmin(outlook_speed_limit(outlook, spot_of(from)),
+                                                                   outlook_speed_limit(outlook, spot_of(to)));
         cost += rides ? length : length * (weight_at(outlook, from) + weight_at(outlook, to)) / 2;
         sum.length += rides ? 0 : length * size;
         sum.time_s += speed > 0 ? length * size / fmin(speed, limit) : 0;
@@ -399,11 +399,30 @@ const char *inspect_traces(Outlook *outlook, const Way *way) {
     const char *complaint = NULL;
     for (TraceForm form = TRACE_WAYPOINTS; !complaint && form <= TRACE_SMOOTH; form++) {
         track_read(&tracks[form], way, form);
-        complaint = inspect_legs(outlook, way, &tracks[form]);
+        complaint = inspect_legs(outlook, way->goal_place, &tracks[form]);
     }
     complaint = complaint ? complaint : inspect_sums(outlook, way, &tracks[TRACE_CELLS]);
     return complaint || !way->line ? complaint
                                    : inspect_line(outlook, way, &tracks[TRACE_SMOOTH], &tracks[TRACE_CELLS]);
+}
+
+static bool keeps_margin(const Outlook *outlook, Dot a, Dot b) {
+    return outlook_gap(outlook, HEED_ALL, a, b) > outlook->clearance - HAIRLINE;
+}
+
+const char *inspect_sampled(Outlook *outlook, Place goal, const Track *track, double cost) {
+    double toll = toll_of(outlook, track);
+    for (size_t leg = 1; leg < track->count; leg++) {
+        const Dot from = track->dots[leg - 1];
+        const Dot to = track->dots[leg];
+        if (from.level != to.level) {
+            toll += outlook_step(outlook, GROUND_CLEAR, spot_of(from), spot_of(to));
+        } else if (!keeps_margin(outlook, from, to) && keeps_margin(outlook, from, from) &&
+                   keeps_margin(outlook, to, to) && !is_link(outlook, track, leg)) {
+            return "a leg uses the margin";
+        }
+    }
+    return isnan(cost) || about(toll, cost) ? inspect_legs(outlook, goal, track) : "it does not cost what it says";
 }
 
 bool way_is_still_right(Outlook *outlook, const Way *way) {

@@ -1,5 +1,7 @@
 #include "tests/unit/lottery.h"
 
+#include "tests/support/yard.h"
+
 static const Id TYPES[] = {{"tug"}, {"forklift"}};
 
 double roll_share(Dice *dice) {
@@ -83,6 +85,25 @@ Layout roll_layout(Dice *dice) {
     }
     furnish(dice, &layout, dice_percent(dice, 60));
     return layout;
+}
+
+Grid *grid_of_layout(Budget *budget, const Layout *layout) {
+    Frame *frame = frame_new(budget, (size_t)WORLD_LIFTS * WORLD_LEVELS);
+    frame->resolution = layout->resolution;
+    frame->floor_count = (uint32_t)layout->level_count;
+    for (int32_t level = 0; level < layout->level_count; level++) {
+        const Floor *floor = &layout->floors[level];
+        frame->floors[level] = (Storey){floor->width, floor->height, layout->origins[level].x, layout->origins[level].y,
+                                        .yaw = layout->yaw};
+    }
+    frame_stack(frame);
+    for (int32_t i = 0; i < layout->lift_count * layout->level_count; i++) {
+        const int32_t lift = i / layout->level_count;
+        const Spot stop = layout->lifts[lift].stops[i % layout->level_count];
+        frame_add_landing(
+            frame, (Landing){{stop.x, stop.y + stop.level * frame->stride}, (uint32_t)lift, layout->lifts[lift].cost});
+    }
+    return grid_from_floors(budget, frame, layout->floors);
 }
 
 Layout roll_survey(Dice *dice, const Layout *old, bool aligned, bool with_masks) {

@@ -7,6 +7,7 @@
 double roll_share(Dice *dice);
 
 Layout roll_layout(Dice *dice);
+Grid *grid_of_layout(Budget *budget, const Layout *layout);
 
 /* One that covers all of `old`: with the same cells, or else with another size, origin, resolution and yaw. */
 Layout roll_survey(Dice *dice, const Layout *old, bool aligned, bool with_masks);

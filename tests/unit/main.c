@@ -23,6 +23,7 @@ int main(void) {
         {"property", add_property_tests},
         {"body", add_body_tests},
         {"site", add_site_tests},
+        {"sampling", add_sampling_tests},
         {"allocation", add_allocation_tests},
         {"scenario", add_scenario_tests},
         {"ros", add_ros_tests},

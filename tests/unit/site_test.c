@@ -31,25 +31,6 @@ static void require(const Trial *trial, size_t vehicle, const char *complaint) {
     REQUIRE(!complaint, "round %d, vehicle %zu: %s", trial->round, vehicle, complaint);
 }
 
-static Grid *grid_of(Budget *budget, const Layout *layout) {
-    Frame *frame = frame_new(budget, (size_t)WORLD_LIFTS * WORLD_LEVELS);
-    frame->resolution = layout->resolution;
-    frame->floor_count = (uint32_t)layout->level_count;
-    for (int32_t level = 0; level < layout->level_count; level++) {
-        const Floor *floor = &layout->floors[level];
-        frame->floors[level] = (Storey){floor->width, floor->height, layout->origins[level].x, layout->origins[level].y,
-                                        .yaw = layout->yaw};
-    }
-    frame_stack(frame);
-    for (int32_t i = 0; i < layout->lift_count * layout->level_count; i++) {
-        const int32_t lift = i / layout->level_count;
-        const Spot stop = layout->lifts[lift].stops[i % layout->level_count];
-        frame_add_landing(
-            frame, (Landing){{stop.x, stop.y + stop.level * frame->stride}, (uint32_t)lift, layout->lifts[lift].cost});
-    }
-    return grid_from_floors(budget, frame, layout->floors);
-}
-
 static void inspect_map(const Trial *trial) {
     const Grid *grid = site_map(trial->yard.site)->grid;
     int64_t blocked = 0;
@@ -289,7 +270,8 @@ static void send_survey(Trial *trial) {
     const bool aligned = dice_percent(dice, 40);
     const bool with_masks = dice_percent(dice, 50);
     const Layout layout = roll_survey(dice, &trial->world.layout, aligned, with_masks);
-    const Survey survey = {grid_of(&trial->yard.host.searches.budget, &layout), with_masks, with_masks, !aligned};
+    const Survey survey = {grid_of_layout(&trial->yard.host.searches.budget, &layout), with_masks, with_masks,
+                           !aligned};
     world_survey(&trial->world, layout, !with_masks);
     change_map(trial, (Command){.kind = COMMAND_REPLACE, .survey = survey});
     grid_release(survey.grid);
@@ -482,7 +464,7 @@ START_TEST(every_route_keeps_its_radius_and_is_a_cheapest_one) {
     Trial *trial = must_allocate(1, sizeof *trial);
     trial->dice = (Dice){(uint64_t)_i};
     trial->world.layout = roll_layout(&trial->dice);
-    yard_take_grid(&trial->yard, grid_of(yard_begin(&trial->yard), &trial->world.layout));
+    yard_take_grid(&trial->yard, grid_of_layout(yard_begin(&trial->yard), &trial->world.layout));
     send_station(trial);
     for (size_t i = 0; i < WORLD_VEHICLES; i++) {
         open_vehicle(trial, i);

@@ -22,6 +22,13 @@ void track_read(Track *track, const Way *way, TraceForm form) {
     way_trace(way, form, add_stop, &(Reader){track, way->frame});
 }
 
+void track_read_line(Track *track, const Line *line, const Frame *frame) {
+    track->count = 0;
+    for (uint32_t i = 0; i < line->count; i++) {
+        add_stop(&(Reader){track, frame}, &line->vertices[i]);
+    }
+}
+
 void track_read_cells(Track *track, const Way *way) {
     Way bare = *way;
     if (way->path) {

@@ -15,6 +15,8 @@ typedef struct {
 /* As a client is given it. */
 void track_read(Track *track, const Way *way, TraceForm form);
 
+void track_read_line(Track *track, const Line *line, const Frame *frame);
+
 /* Every cell of its path, without the straight links from the very start and to the very goal. */
 void track_read_cells(Track *track, const Way *way);
 
