@@ -12,14 +12,15 @@
 enum { MOST_CONTENDERS = 8 };
 
 static const char USAGE[] =
-    "Usage: bench [--only drive|fleet|pallet|claims|large] [--trips N] [--seed N] [--peer LIBRARY]...\n"
+    "Usage: bench [--only drive|fleet|pallet|claims|large|sampling] [--trips N] [--seed N] [--peer LIBRARY]...\n"
     "             [--ros MAP.yaml] [--transcript FILE] [MAP]...\n"
     "Each MAP is a Moving AI file, driven by its .scen file if it has one. The pallet delta takes the ROS map.\n"
-    "With no map, it makes warehouses. The large site takes minutes and 2 GB, and runs only if it is named.\n";
+    "With no map, it makes warehouses. The large site takes minutes and 2 GB, and runs only if it is named.\n"
+    "The sampling planners too run only if they are named, and their peers are libraries of their own.\n";
 
-static const Contender *load_peer(const char *path) {
+static const void *load_peer(const char *path, const char *symbol) {
     void *library = dlopen(path, RTLD_NOW);
-    const Contender *peer = library ? dlsym(library, "contender") : NULL;
+    const void *peer = library ? dlsym(library, symbol) : NULL;
     if (!peer) {
         fprintf(stderr, "%s\n", dlerror());
         exit(EXIT_FAILURE);
@@ -33,7 +34,7 @@ static bool chosen(const char *only, const char *workload) {
 
 static bool is_workload(const char *name) {
     return chosen(name, "drive") || chosen(name, "fleet") || chosen(name, "pallet") || chosen(name, "claims") ||
-           chosen(name, "large");
+           chosen(name, "large") || chosen(name, "sampling");
 }
 
 static Floor floor_of_racks(const Racks *racks) {
@@ -63,13 +64,16 @@ static void bench_map(const char *name, Floor floor, const Match *match, const c
     if (chosen(only, "fleet")) {
         bench_fleet_delta(&floor, match->seed);
     }
+    if (only && chosen(only, "sampling")) {
+        bench_sampling(&floor, match);
+    }
     floor_free(&floor);
 }
 
 /* `maps` ends with NULL. */
 static void run_workloads(const char *only, char *const *maps, const char *ros_path, Match match) {
     const bool generates = !*maps && !ros_path;
-    const bool on_cells = chosen(only, "drive") || chosen(only, "fleet");
+    const bool on_cells = chosen(only, "drive") || chosen(only, "fleet") || chosen(only, "sampling");
     for (; on_cells && *maps; maps++) {
         match.scenarios = scenarios_read(*maps, &match.scenario_count);
         bench_map(basename(*maps), floor_read_moving_ai(*maps), &match, only);
@@ -99,6 +103,9 @@ int main(int argc, char **argv) {
                                             {0}};
     const Contender *contenders[MOST_CONTENDERS] = {&FLEETPATH, &FRESH_A_STAR};
     Match match = {.contenders = contenders, .contender_count = 2, .trips = 200, .seed = 1};
+    const SamplingContender *sampling_peers[MOST_CONTENDERS];
+    const char *peer_paths[MOST_CONTENDERS];
+    size_t peer_count = 0;
     const char *only = NULL;
     const char *ros_path = NULL;
     for (int option = 0; (option = getopt_long(argc, argv, "", OPTIONS, NULL)) != -1;) {
@@ -112,11 +119,19 @@ int main(int argc, char **argv) {
             match.trips = strtoul(optarg, NULL, 10);
         } else if (option == 's') {
             match.seed = strtoul(optarg, NULL, 10);
-        } else if (option == 'p' && match.contender_count < MOST_CONTENDERS) {
-            contenders[match.contender_count++] = load_peer(optarg);
+        } else if (option == 'p' && match.contender_count + peer_count < MOST_CONTENDERS) {
+            peer_paths[peer_count++] = optarg;
         } else {
             fputs(USAGE, stderr);
             return EXIT_FAILURE;
+        }
+    }
+    match.sampling_peers = sampling_peers;
+    for (size_t i = 0; i < peer_count; i++) {
+        if (only && chosen(only, "sampling")) {
+            sampling_peers[match.sampling_peer_count++] = load_peer(peer_paths[i], "sampling_contender");
+        } else {
+            contenders[match.contender_count++] = load_peer(peer_paths[i], "contender");
         }
     }
     setvbuf(stdout, NULL, _IOLBF, 0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tests/bench/contender.h"
+#include "tests/bench/sampling_contender.h"
 #include "tests/support/scenario.h"
 #include "tests/support/yard.h"
 
@@ -12,12 +13,15 @@ typedef struct {
     uint64_t seed;
     Scenario *scenarios; /* trips are taken evenly from these, or at random if there are none */
     size_t scenario_count;
+    const SamplingContender *const *sampling_peers;
+    size_t sampling_peer_count;
 } Match;
 
 /* First plan, drive and trip. */
 void bench_drives(const Floor *floor, const Match *match);
 void bench_fleet_delta(const Floor *empty, uint64_t seed);
 void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed);
+void bench_sampling(const Floor *floor, const Match *match);
 void bench_large_site(uint64_t seed);
 void bench_textbook_claims(uint64_t seed);
 
