@@ -195,9 +195,11 @@ static bool aim(Lead *lead, const LeadEnd *end) {
 SearchResult lead_run(Lead *lead, int64_t *work) {
     SearchResult result = lead->search && lead->ceiling ? SEARCH_PAUSED : SEARCH_NO_BETTER;
     while (result == SEARCH_PAUSED && *work > 0) {
+        const unsigned derived = lead->body->derived;
         int64_t steps = STEPS_AT_ONCE;
         result = search_run(lead->search, &lead->space, &(SearchOptions){lead->ceiling, observe, &lead->space}, &steps);
-        *work -= (STEPS_AT_ONCE - steps) * WORK_PER_STEP + lead->extra_work;
+        *work -= (STEPS_AT_ONCE - steps) * WORK_PER_STEP + lead->extra_work +
+                 (lead->body->derived - derived) * terrain_tile_work(lead->body);
         lead->extra_work = 0;
     }
     if (lead->failed || lead->body->failures) {
