@@ -138,7 +138,7 @@ size_t neighbours_find(const Neighbours *neighbours, Point point, Neighbour *fou
             next = halves[nearer];
         }
     }
-    *work += (int64_t)(visits / 3 + query.count);
+    *work += (int64_t)(visits / 2 + query.count);
     return query.count;
 }
 

@@ -108,7 +108,7 @@ static Stage follow_guide(Sampler *sampler) {
     const double steps =
         last && !vertex->by_lift ? fmax(fabs(point.x - last->point.x), fabs(point.y - last->point.y)) : 0;
     const double stride = floor(corridor_of(sampler) * M_SQRT1_2);
-    if (steps > stride) {
+    if (last && steps > stride) {
         point = (Point){last->point.x + (point.x - last->point.x) * stride / steps,
                         last->point.y + (point.y - last->point.y) * stride / steps};
     } else {

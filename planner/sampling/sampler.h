@@ -33,7 +33,8 @@ Sampler *sampler_new(const SamplerQuestion *question);
 void sampler_free(Sampler *sampler);
 
 /* Works until `*work` is used up, or ends with SEARCH_FOUND when there is nothing more to do, with a path or without.
- * That is so at the latest with TREE_MOST_NODES. Where it pauses has no effect on the answer. */
+ * It stops at TREE_MOST_NODES, but a tree that is sealed in may never get there: only a cap on samples is sure to end
+ * it. Where it pauses has no effect on the answer. */
 SearchResult sampler_run(Sampler *sampler, int64_t *work);
 
 /* The best so far, at any pause. False without memory. */

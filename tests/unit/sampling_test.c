@@ -6,7 +6,7 @@
 #include "tests/unit/lottery.h"
 #include "tests/unit/suites.h"
 
-enum { SITES = 8, TRIPS = 8, SEEDS = 6, SAMPLES = 200, ALGORITHMS = SAMPLING_A_STAR_THEN_RRT_STAR + 1 };
+enum { SITES = 8, TRIPS = 8, SEEDS = 16, SAMPLES = 200, ALGORITHMS = SAMPLING_A_STAR_THEN_RRT_STAR + 1 };
 
 static const Id AGV = {"agv"};
 static Yard yard;
