@@ -1,5 +1,5 @@
 /* A sampling planner under test, for a vehicle without a body on uniform costs. Another planner joins the benchmark as
- * a shared library that exports `const SamplingContender sampling_contender`, named with --peer. */
+ * a shared library that exports `const SamplingContender sampling_contender`, named with --sampling-peer. */
 #pragma once
 
 #include "planner/map/point.h"

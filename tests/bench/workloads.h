@@ -2,9 +2,12 @@
 #pragma once
 
 #include "tests/bench/contender.h"
+#include "tests/bench/lane_contender.h"
 #include "tests/bench/sampling_contender.h"
 #include "tests/support/scenario.h"
 #include "tests/support/yard.h"
+
+enum { MOST_CONTENDERS = 8 };
 
 typedef struct {
     const Contender *const *contenders; /* fleetpath first */
@@ -13,14 +16,21 @@ typedef struct {
     uint64_t seed;
     Scenario *scenarios; /* trips are taken evenly from these, or at random if there are none */
     size_t scenario_count;
-    const SamplingContender *const *sampling_peers;
+    const SamplingContender *sampling_peers[MOST_CONTENDERS];
     size_t sampling_peer_count;
 } Match;
+
+typedef struct {
+    const LaneContender *baselines[MOST_CONTENDERS];
+    size_t baseline_count;
+    uint32_t node_count;
+} LaneMatch;
 
 /* First plan, drive and trip. */
 void bench_drives(const Floor *floor, const Match *match);
 void bench_fleet_delta(const Floor *empty, uint64_t seed);
 void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed);
+void bench_lane_delta(const LaneMatch *match, uint64_t seed);
 void bench_sampling(const Floor *floor, const Match *match);
 void bench_large_site(uint64_t seed);
 void bench_textbook_claims(uint64_t seed);
