@@ -7,6 +7,9 @@
 /* A point off its cell's centre joins a cell beside its own, so its link is at most this long. */
 #define LONGEST_JOINT (1.5 * M_SQRT2)
 
+/* A frame snaps each coordinate of a pose by up to a millionth of a cell. */
+#define SNAPPED (1e-6 * M_SQRT2)
+
 static bool about(double a, double b) {
     return a == b || fabs(a - b) <= 1e-6 * fmin(a, b) + 1e-3;
 }
@@ -310,8 +313,8 @@ static const char *inspect_rules(const Outlook *outlook, const Track *track, siz
 }
 
 static const char *inspect_legs(Outlook *outlook, Place goal, const Track *track) {
-    if (dot_distance(track->dots[0], outlook->start) > HAIRLINE ||
-        dot_distance(track->dots[track->count - 1], goal_dot(outlook, goal)) > HAIRLINE) {
+    if (dot_distance(track->dots[0], outlook->start) > SNAPPED ||
+        dot_distance(track->dots[track->count - 1], goal_dot(outlook, goal)) > SNAPPED) {
         return "it does not begin and end at the very points asked for";
     }
     const char *complaint = NULL;
