@@ -11,11 +11,13 @@
 #include <string.h>
 
 static const char USAGE[] =
-    "Usage: bench [--only drive|fleet|pallet|lanes|claims|large] [--trips N] [--seed N] [--peer LIBRARY]...\n"
-    "             [--ros MAP.yaml] [--nodes N] [--lane-peer LIBRARY]... [--transcript FILE] [MAP]...\n"
+    "Usage: bench [--only drive|fleet|pallet|lanes|claims|large|sampling] [--trips N] [--seed N] [--peer LIBRARY]...\n"
+    "             [--ros MAP.yaml] [--nodes N] [--lane-peer LIBRARY]... [--sampling-peer LIBRARY]...\n"
+    "             [--transcript FILE] [MAP]...\n"
     "Each MAP is a Moving AI file, driven by its .scen file if it has one. The pallet delta takes the ROS map.\n"
     "The lane delta makes a network of about --nodes nodes: from 100 to 1400000, and by default 100000.\n"
-    "With no map, it makes warehouses. The large site takes minutes and 2 GB, and runs only if it is named.\n";
+    "With no map, it makes warehouses. The large site takes minutes and 2 GB, and runs only if it is named.\n"
+    "The sampling planners too run only if they are named.\n";
 
 static const void *load_peer(const char *path, const char *symbol) {
     void *library = dlopen(path, RTLD_NOW);
@@ -33,7 +35,7 @@ static bool chosen(const char *only, const char *workload) {
 
 static bool is_workload(const char *name) {
     return chosen(name, "drive") || chosen(name, "fleet") || chosen(name, "pallet") || chosen(name, "lanes") ||
-           chosen(name, "claims") || chosen(name, "large");
+           chosen(name, "claims") || chosen(name, "large") || chosen(name, "sampling");
 }
 
 /* 0 if it is no number, or out of range. */
@@ -70,6 +72,9 @@ static void bench_map(const char *name, Floor floor, const Match *match, const c
     if (chosen(only, "fleet")) {
         bench_fleet_delta(&floor, match->seed);
     }
+    if (only && chosen(only, "sampling")) {
+        bench_sampling(&floor, match);
+    }
     floor_free(&floor);
 }
 
@@ -77,7 +82,7 @@ static void bench_map(const char *name, Floor floor, const Match *match, const c
 static void run_workloads(const char *only, char *const *maps, const char *ros_path, Match match,
                           const LaneMatch *lanes) {
     const bool generates = !*maps && !ros_path;
-    const bool on_cells = chosen(only, "drive") || chosen(only, "fleet");
+    const bool on_cells = chosen(only, "drive") || chosen(only, "fleet") || chosen(only, "sampling");
     for (; on_cells && *maps; maps++) {
         match.scenarios = scenarios_read(*maps, &match.scenario_count);
         bench_map(basename(*maps), floor_read_moving_ai(*maps), &match, only);
@@ -101,15 +106,12 @@ static void run_workloads(const char *only, char *const *maps, const char *ros_p
 }
 
 int main(int argc, char **argv) {
-    static const struct option OPTIONS[] = {{"only", required_argument, NULL, 'o'},
-                                            {"trips", required_argument, NULL, 't'},
-                                            {"seed", required_argument, NULL, 's'},
-                                            {"peer", required_argument, NULL, 'p'},
-                                            {"ros", required_argument, NULL, 'r'},
-                                            {"nodes", required_argument, NULL, 'n'},
-                                            {"lane-peer", required_argument, NULL, 'l'},
-                                            {"transcript", required_argument, NULL, 'w'},
-                                            {0}};
+    static const struct option OPTIONS[] = {
+        {"only", required_argument, NULL, 'o'},       {"trips", required_argument, NULL, 't'},
+        {"seed", required_argument, NULL, 's'},       {"peer", required_argument, NULL, 'p'},
+        {"ros", required_argument, NULL, 'r'},        {"nodes", required_argument, NULL, 'n'},
+        {"lane-peer", required_argument, NULL, 'l'},  {"sampling-peer", required_argument, NULL, 'a'},
+        {"transcript", required_argument, NULL, 'w'}, {0}};
     const Contender *contenders[MOST_CONTENDERS] = {&FLEETPATH, &FRESH_A_STAR};
     Match match = {.contenders = contenders, .contender_count = 2, .trips = 200, .seed = 1};
     LaneMatch lanes = {.baselines = {&LANE_A_STAR}, .baseline_count = 1, .node_count = 100000};
@@ -130,6 +132,8 @@ int main(int argc, char **argv) {
             contenders[match.contender_count++] = load_peer(optarg, "contender");
         } else if (option == 'l' && lanes.baseline_count < MOST_CONTENDERS) {
             lanes.baselines[lanes.baseline_count++] = load_peer(optarg, "lane_contender");
+        } else if (option == 'a' && match.sampling_peer_count < MOST_CONTENDERS) {
+            match.sampling_peers[match.sampling_peer_count++] = load_peer(optarg, "sampling_contender");
         } else if (option == 'n' && node_count_of(optarg)) {
             lanes.node_count = node_count_of(optarg);
         } else {

@@ -7,6 +7,9 @@
 /* A point off its cell's centre joins a cell beside its own, so its link is at most this long. */
 #define LONGEST_JOINT (1.5 * M_SQRT2)
 
+/* A frame snaps each coordinate of a pose by up to a millionth of a cell. */
+#define SNAPPED (1e-6 * M_SQRT2)
+
 static bool about(double a, double b) {
     return a == b || fabs(a - b) <= 1e-6 * fmin(a, b) + 1e-3;
 }
@@ -309,9 +312,9 @@ static const char *inspect_rules(const Outlook *outlook, const Track *track, siz
     return stated > limit + 1e-6 && !is_link(outlook, track, leg) ? "a leg lacks a speed limit" : NULL;
 }
 
-static const char *inspect_legs(Outlook *outlook, const Way *way, const Track *track) {
-    if (dot_distance(track->dots[0], outlook->start) > HAIRLINE ||
-        dot_distance(track->dots[track->count - 1], goal_dot(outlook, way->goal_place)) > HAIRLINE) {
+static const char *inspect_legs(Outlook *outlook, Place goal, const Track *track) {
+    if (dot_distance(track->dots[0], outlook->start) > SNAPPED ||
+        dot_distance(track->dots[track->count - 1], goal_dot(outlook, goal)) > SNAPPED) {
         return "it does not begin and end at the very points asked for";
     }
     const char *complaint = NULL;
@@ -399,11 +402,30 @@ const char *inspect_traces(Outlook *outlook, const Way *way) {
     const char *complaint = NULL;
     for (TraceForm form = TRACE_WAYPOINTS; !complaint && form <= TRACE_SMOOTH; form++) {
         track_read(&tracks[form], way, form);
-        complaint = inspect_legs(outlook, way, &tracks[form]);
+        complaint = inspect_legs(outlook, way->goal_place, &tracks[form]);
     }
     complaint = complaint ? complaint : inspect_sums(outlook, way, &tracks[TRACE_CELLS]);
     return complaint || !way->line ? complaint
                                    : inspect_line(outlook, way, &tracks[TRACE_SMOOTH], &tracks[TRACE_CELLS]);
+}
+
+static bool keeps_margin(const Outlook *outlook, Dot a, Dot b) {
+    return outlook_gap(outlook, HEED_ALL, a, b) > outlook->clearance - HAIRLINE;
+}
+
+const char *inspect_sampled(Outlook *outlook, Place goal, const Track *track, double cost) {
+    double toll = toll_of(outlook, track);
+    for (size_t leg = 1; leg < track->count; leg++) {
+        const Dot from = track->dots[leg - 1];
+        const Dot to = track->dots[leg];
+        if (from.level != to.level) {
+            toll += outlook_step(outlook, GROUND_CLEAR, spot_of(from), spot_of(to));
+        } else if (!keeps_margin(outlook, from, to) && keeps_margin(outlook, from, from) &&
+                   keeps_margin(outlook, to, to) && !is_link(outlook, track, leg)) {
+            return "a leg uses the margin";
+        }
+    }
+    return isnan(cost) || about(toll, cost) ? inspect_legs(outlook, goal, track) : "it does not cost what it says";
 }
 
 bool way_is_still_right(Outlook *outlook, const Way *way) {
