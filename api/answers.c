@@ -8,7 +8,8 @@
 
 enum { ERROR_BYTES = 4096 };
 
-void explain_report(const Call *call, const Report *report, Status status, bool at_goal, const Field *object, const Field *place) {
+void explain_report(const Call *call, const Report *report, Status status, bool at_goal, const Field *object,
+                    const Field *place) {
     const Field vehicle = field_member(object, "vehicle");
     const Field radius = field_member(&vehicle, "radius");
     const Frame *frame = call->effects.grid->frame;
@@ -57,7 +58,9 @@ void explain_report(const Call *call, const Report *report, Status status, bool 
 /* `object` is where the report stood in the body. */
 static void explain(const Call *call, const Task *task, const Field *object) {
     const Answer *answer = &task->answer;
-    const Field place = field_member(object, answer->at_goal ? "goal" : task->report->kind == REPORT_OPEN ? "start" : "position");
+    const Field place = field_member(object, answer->at_goal                     ? "goal"
+                                             : task->report->kind == REPORT_OPEN ? "start"
+                                                                                 : "position");
     explain_report(call, task->report, answer->status, answer->at_goal, object, &place);
 }
 

@@ -54,7 +54,8 @@ size_t size_of_matrix(const Call *call);
 
 /* Says why a report was refused. `place` is where the place that the status is about stood in the body, and `object`
  * holds the vehicle. */
-void explain_report(const Call *call, const Report *report, Status status, bool at_goal, const Field *object, const Field *place);
+void explain_report(const Call *call, const Report *report, Status status, bool at_goal, const Field *object,
+                    const Field *place);
 void write_answer(Call *call);
 void write_batch(Call *call);
 void write_routes(Call *call);

@@ -25,7 +25,9 @@ bool read_matrix(Call *call, json_t *body) {
         return false;
     }
     if (rows * columns > MOST_COSTS) {
-        return field_fail(&targets, PROBLEM_TOO_LARGE, "and the sources make %zu costs, over the limit of %d. Ask in parts.", rows * columns, MOST_COSTS);
+        return field_fail(&targets, PROBLEM_TOO_LARGE,
+                          "and the sources make %zu costs, over the limit of %d. Ask in parts.", rows * columns,
+                          MOST_COSTS);
     }
     command->question.source_count = rows;
     command->reports = malloc((rows + columns + 1) * sizeof(Report));

@@ -58,12 +58,14 @@ static bool check_keys(const Field *root, const Question *question, const Vehicl
         bool applies;
         const char *users;
     } keys[] = {
-        {field_member(root, "heuristic"), estimates || question->tactics.heuristic == HEURISTIC_ZERO, "astar, dstar_lite and lpa_star"},
+        {field_member(root, "heuristic"), estimates || question->tactics.heuristic == HEURISTIC_ZERO,
+         "astar, dstar_lite and lpa_star"},
         {field_member(root, "weight"), estimates || question->tactics.weight == 1, "astar, dstar_lite and lpa_star"},
         {field_member(root, "window"), !samples && !repairs, "astar and dijkstra"},
         {field_member(root, "queue_cap"), !samples && !repairs, "astar and dijkstra"},
         {field_member(root, "max_samples"), samples, "the planners that sample"},
-        {field_member(&vehicle_field, "turn_cost"), !samples || vehicle->numbers[VEHICLE_TURN_COST] == 0, "the planners that do not sample"},
+        {field_member(&vehicle_field, "turn_cost"), !samples || vehicle->numbers[VEHICLE_TURN_COST] == 0,
+         "the planners that do not sample"},
     };
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (field_is_given(&keys[i].field) && !keys[i].applies) {
@@ -80,7 +82,8 @@ static bool read_question(const Field *root, Question *question) {
     uint32_t choices[2] = {0};
     uint64_t cap = 0;
     double budget_ms = -1;
-    const bool read = read_choice(&algorithm, ALGORITHM_WORDS, &choices[0]) && read_choice(&heuristic, HEURISTIC_WORDS, &choices[1]) &&
+    const bool read = read_choice(&algorithm, ALGORITHM_WORDS, &choices[0]) &&
+                      read_choice(&heuristic, HEURISTIC_WORDS, &choices[1]) &&
                       read_number(root, "weight", 1, MOST_WEIGHT, &tactics->weight) &&
                       read_number(root, "window", 1e-3, MOST_COORDINATE, &tactics->window) &&
                       read_count(root, "queue_cap", 1, MOST_QUEUE_CAP, &cap) &&
@@ -99,8 +102,9 @@ static bool read_question(const Field *root, Question *question) {
 }
 
 bool read_plan(Call *call, json_t *body) {
-    static const Keys KEYS = {
-        "start, goal, vehicle, algorithm, heuristic, weight, changes, source, budget_ms, window, queue_cap, seed, max_samples", ""};
+    static const Keys KEYS = {"start, goal, vehicle, algorithm, heuristic, weight, changes, source, budget_ms, window, "
+                              "queue_cap, seed, max_samples",
+                              ""};
     Command *command = &call->command;
     const Field root = field_root(body, &call->problem);
     const Field goal = field_member(&root, "goal");
@@ -109,7 +113,8 @@ bool read_plan(Call *call, json_t *body) {
     command->delta.max_cells = call->settings->limits.max_delta_cells;
     return begin_report(call, REPORT_OPEN) && report_read(&root, KEYS, "start", command->reports) &&
            (field_is_given(&goal) || field_fail(&goal, PROBLEM_MISSING_KEY, "is missing. It must be a place.")) &&
-           read_question(&root, &command->question) && check_keys(&root, &command->question, &command->reports->vehicle) &&
+           read_question(&root, &command->question) &&
+           check_keys(&root, &command->question, &command->reports->vehicle) &&
            (!field_is_given(&changes) || delta_read_changes(&changes, &command->delta)) &&
            delta_read_source(&source, &command->delta);
 }
@@ -121,11 +126,14 @@ static void explain(Call *call) {
     const Field heuristic = field_member(&root, "heuristic");
     const Field place = field_member(&root, findings->at_goal ? "goal" : "start");
     if (findings->at_delta) {
-        delta_explain(&call->command.delta, findings->status, &findings->fault, call->effects.grid->frame, &call->problem);
+        delta_explain(&call->command.delta, findings->status, &findings->fault, call->effects.grid->frame,
+                      &call->problem);
     } else if (findings->status == STATUS_NEEDS_GRID) {
-        field_fail(&algorithm, PROBLEM_BAD_VALUE, "samples open floor, but this map is a graph. Choose astar, or none.");
+        field_fail(&algorithm, PROBLEM_BAD_VALUE,
+                   "samples open floor, but this map is a graph. Choose astar, or none.");
     } else if (findings->status == STATUS_NO_LANDMARKS) {
-        field_fail(&heuristic, PROBLEM_TOO_LARGE, "landmarks is for grids of up to %d cells. Choose octile, or none.", ATLAS_MAX_CELLS);
+        field_fail(&heuristic, PROBLEM_TOO_LARGE, "landmarks is for grids of up to %d cells. Choose octile, or none.",
+                   ATLAS_MAX_CELLS);
     } else {
         explain_report(call, call->command.reports, findings->status, findings->at_goal, &root, &place);
     }
@@ -144,7 +152,8 @@ static void write_stats(Buffer *out, const Call *call) {
     if (findings->was_repaired) {
         const RouteStats first = {findings->first.expanded, cost_min(findings->first.time_ns, all->time_ns), 0};
         write_part(out, ",\"first\":{", &first);
-        write_part(out, ",\"repair\":{", &(RouteStats){all->expanded - first.expanded, all->time_ns - first.time_ns, 0});
+        write_part(out, ",\"repair\":{",
+                   &(RouteStats){all->expanded - first.expanded, all->time_ns - first.time_ns, 0});
     }
     if (algorithm_samples(call->command.question.algorithm)) {
         buffer_add_text(out, ",\"samples\":");
@@ -166,7 +175,8 @@ void write_plan(Call *call) {
     }
     buffer_add_text(out, "{\"map_version\":");
     buffer_add_number(out, findings->route.map_version);
-    route_write_way(out, &findings->route, call->query.style, findings->route.way.status == WAY_PARTIAL ? &findings->aim : NULL);
+    route_write_way(out, &findings->route, call->query.style,
+                    findings->route.way.status == WAY_PARTIAL ? &findings->aim : NULL);
     buffer_add_text(out, findings->is_optimal ? ",\"optimal\":true" : ",\"optimal\":false");
     write_stats(out, call);
     buffer_add_text(out, "}\n");

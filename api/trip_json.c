@@ -99,7 +99,8 @@ bool report_read_vehicle(const Field *vehicle, Report *report) {
 /* For the goal, null is a value: parked. */
 bool report_read_goal(const Field *goal, Report *report) {
     report->goal_change = field_is_given(goal) ? GOAL_SET : goal->value ? GOAL_NONE : GOAL_KEEP;
-    return !field_is_given(goal) || (field_goal(goal, &report->goal, &report->goal_station) && read_errand(goal, &report->errand));
+    return !field_is_given(goal) ||
+           (field_goal(goal, &report->goal, &report->goal_station) && read_errand(goal, &report->errand));
 }
 
 bool report_read(const Field *object, Keys keys, const char *position_key, Report *report) {

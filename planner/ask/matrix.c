@@ -1,5 +1,6 @@
-/* A line of the matrix is one search, grown from a target or a source and led to each of the others in turn. Between the
- * centres of clear cells it is a flood. Any other pair is planned as a session's trip is, so the costs are the same. */
+/* A line of the matrix is one search, grown from a target or a source and led to each of the others in turn. Between
+ * the centres of clear cells it is a flood. Any other pair is planned as a session's trip is, so the costs are the
+ * same. */
 #include "planner/ask/matrix.h"
 
 #include "planner/search/flood.h"
@@ -67,7 +68,8 @@ static SearchResult flood_pair(Clerk *clerk, Cell start, Cell goal, Cost *cost, 
         clerk->is_flooding = true;
         *work -= (int64_t)(clerk->flood.bytes / BYTES_CLEARED_PER_WORK);
     }
-    const SearchResult result = flood_reach(&clerk->flood, &matrix->floor, forwards ? EDGES_OUT : EDGES_IN, forwards ? goal : start, work);
+    const SearchResult result =
+        flood_reach(&clerk->flood, &matrix->floor, forwards ? EDGES_OUT : EDGES_IN, forwards ? goal : start, work);
     *cost = flood_cost(&clerk->flood, forwards ? goal : start);
     return result;
 }
@@ -79,7 +81,10 @@ static SearchResult plan_pair(Clerk *clerk, const Trip *source, const Trip *targ
         trip_assign(trip, target);
         trip->position = source->position;
         trip->in_metres = source->in_metres;
-        const Replan replan = {.terrain = clerk->matrix->terrain, .route = &clerk->route, .plans = true, .tactics = &clerk->matrix->tactics};
+        const Replan replan = {.terrain = clerk->matrix->terrain,
+                               .route = &clerk->route,
+                               .plans = true,
+                               .tactics = &clerk->matrix->tactics};
         navigator_forget_goal(navigator);
         navigator_prepare(navigator, &replan, NULL);
         clerk->is_navigating = true;
@@ -103,7 +108,8 @@ static SearchResult work_on_pair(Clerk *clerk, int64_t *work) {
     Cell start = {0, 0};
     Cell goal = {0, 0};
     return find_cell(matrix, source, (Places){&source->position, 1}, &start) &&
-                   find_cell(matrix, source, station_lookup(matrix->terrain->grid, &target->goal, &target->station), &goal)
+                   find_cell(matrix, source, station_lookup(matrix->terrain->grid, &target->goal, &target->station),
+                             &goal)
                ? flood_pair(clerk, start, goal, cost, work)
                : plan_pair(clerk, source, target, cost, work);
 }
@@ -188,7 +194,8 @@ static Status read_trips(Matrix *matrix) {
     Status status = matrix->trips ? STATUS_OK : STATUS_NO_MEMORY;
     for (size_t i = 0; status == STATUS_OK && i < inquiry->report_count; i++) {
         findings->report = i;
-        status = trip_apply(&matrix->trips[i], &inquiry->reports[i], grid, inquiry->batch->wishes->cells_meant, &findings->at_goal);
+        status = trip_apply(&matrix->trips[i], &inquiry->reports[i], grid, inquiry->batch->wishes->cells_meant,
+                            &findings->at_goal);
     }
     return status;
 }

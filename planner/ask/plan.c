@@ -7,7 +7,15 @@
 
 enum { WORK_BETWEEN_CLOCKS = 2048, NS_PER_WORK = 40, BYTES_FREED_PER_WORK = 64 };
 
-typedef enum { STAGE_CHANGING, STAGE_SURVEYING, STAGE_BEFORE, STAGE_SEARCHING, STAGE_NEAREST, STAGE_SAMPLING, STAGE_DONE } Stage;
+typedef enum {
+    STAGE_CHANGING,
+    STAGE_SURVEYING,
+    STAGE_BEFORE,
+    STAGE_SEARCHING,
+    STAGE_NEAREST,
+    STAGE_SAMPLING,
+    STAGE_DONE
+} Stage;
 
 typedef struct {
     Job job;
@@ -104,7 +112,8 @@ static SearchResult begin_planning(Plan *plan) {
     const bool repairs = (algorithm == ALGORITHM_D_STAR_LITE || algorithm == ALGORITHM_LPA_STAR) && plan->update.grid &&
                          is_exact(plan) && (!plan->atlas || atlas_fits(plan->atlas, plan->base->grid));
     plan->tactics.atlas = plan->atlas;
-    return repairs ? navigate(plan, STAGE_BEFORE, plan->base, NULL) : navigate(plan, STAGE_SEARCHING, plan->terrain, NULL);
+    return repairs ? navigate(plan, STAGE_BEFORE, plan->base, NULL)
+                   : navigate(plan, STAGE_SEARCHING, plan->terrain, NULL);
 }
 
 static SearchResult change(Plan *plan, int64_t *work) {
@@ -118,14 +127,17 @@ static SearchResult change(Plan *plan, int64_t *work) {
         if (status != STATUS_OK) {
             return fail(plan, status);
         }
-        plan->terrain = grid_update_reach(grid, &plan->update, plan->base->profile.radius) ? terrain_after(plan->base, &plan->update) : NULL;
+        plan->terrain = grid_update_reach(grid, &plan->update, plan->base->profile.radius)
+                            ? terrain_after(plan->base, &plan->update)
+                            : NULL;
     } else {
         plan->terrain = terrain_retain(plan->base);
     }
     if (!plan->terrain) {
         return SEARCH_NO_MEMORY;
     }
-    if (plan->tactics.heuristic != HEURISTIC_LANDMARKS || grid->frame->graph || atlas_fits(plan->atlas, plan->terrain->grid)) {
+    if (plan->tactics.heuristic != HEURISTIC_LANDMARKS || grid->frame->graph ||
+        atlas_fits(plan->atlas, plan->terrain->grid)) {
         return begin_planning(plan);
     }
     atlas_release(plan->atlas);
@@ -256,7 +268,7 @@ static SearchResult time_out(Plan *plan) {
 static bool run(Job *job, int64_t *work) {
     static SearchResult (*const STAGES[])(Plan *, int64_t *) = {change, survey, search, search, search, sample};
     Plan *plan = CONTAINER_OF(job, Plan, job);
-    while (plan->stage < STAGE_DONE && *work > 0) {
+    while (plan->stage<STAGE_DONE && * work> 0) {
         int64_t turn = WORK_BETWEEN_CLOCKS;
         /* Changes cannot pause, so they are begun only if there is time for them. */
         const bool late = is_late(plan, plan->stage == STAGE_CHANGING ? (uint64_t)job->unsliced_work : 0);
@@ -320,7 +332,8 @@ static void finish(Job *job) {
     inquiry_shelve(inquiry, plan->base, plan->has_atlas ? plan->atlas : NULL);
     lend(plan, 0);
     batch_release(host, inquiry->batch);
-    plan->job = (Job){.run = dismantle, .finish = free_plan, .unsliced_work = (int64_t)(bytes_of(plan) / BYTES_FREED_PER_WORK)};
+    plan->job =
+        (Job){.run = dismantle, .finish = free_plan, .unsliced_work = (int64_t)(bytes_of(plan) / BYTES_FREED_PER_WORK)};
     job_queue_push(&host->jobs, &plan->job);
 }
 
@@ -330,7 +343,8 @@ static Status check(const Inquiry *inquiry, Trip *trip) {
     if (grid->frame->graph && algorithm_samples(question->algorithm)) {
         return STATUS_NEEDS_GRID;
     }
-    if (question->tactics.heuristic == HEURISTIC_LANDMARKS && !grid->frame->graph && rect_cells(grid_bounds(grid)) > ATLAS_MAX_CELLS) {
+    if (question->tactics.heuristic == HEURISTIC_LANDMARKS && !grid->frame->graph &&
+        rect_cells(grid_bounds(grid)) > ATLAS_MAX_CELLS) {
         return STATUS_NO_LANDMARKS;
     }
     return trip_apply(trip, inquiry->reports, grid, inquiry->batch->wishes->cells_meant, &inquiry->findings->at_goal);
@@ -340,7 +354,8 @@ static Tactics tactics_for(const Question *question) {
     const Algorithm algorithm = question->algorithm;
     Tactics tactics = question->tactics;
     tactics.alone = tactics_cut_short(&tactics);
-    tactics.forwards = tactics.alone || algorithm == ALGORITHM_A_STAR || algorithm == ALGORITHM_DIJKSTRA || algorithm == ALGORITHM_LPA_STAR;
+    tactics.forwards = tactics.alone || algorithm == ALGORITHM_A_STAR || algorithm == ALGORITHM_DIJKSTRA ||
+                       algorithm == ALGORITHM_LPA_STAR;
     tactics.heuristic = algorithm == ALGORITHM_DIJKSTRA ? HEURISTIC_ZERO : tactics.heuristic;
     return tactics;
 }

@@ -39,7 +39,7 @@ typedef struct {
     Place aim; /* the goal of a partial way, which ends short of it */
     bool is_optimal;
     bool was_repaired;
-    RouteStats first;    /* of the plan that was repaired */
+    RouteStats first; /* of the plan that was repaired */
     uint64_t samples;
     Cost first_cost; /* of a sampling planner's first path */
 

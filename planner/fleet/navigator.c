@@ -58,7 +58,8 @@ bool navigator_was_cut_short(const Navigator *navigator, Place *nearest) {
     }
     const Frame *frame = terrain_frame(navigator->replan.terrain);
     const Cell cell = navigator->space->place(navigator->space, sighting->nearest);
-    *nearest = frame->graph ? frame->graph->nodes[cell_element(cell)].place : frame_place(frame, point_of(cell), PLACE_CELL);
+    *nearest =
+        frame->graph ? frame->graph->nodes[cell_element(cell)].place : frame_place(frame, point_of(cell), PLACE_CELL);
     return true;
 }
 
@@ -80,8 +81,8 @@ bool navigator_prepare(Navigator *navigator, const Replan *replan, const ChangeL
     }
     navigator->question.mirrored = tactics->forwards;
     navigator->question.alone = tactics->alone;
-    navigator->question.options =
-        (SearchOptions){.queue_cap = tactics->queue_cap, .observer = replan->tracer ? trace_step : NULL, .context = &navigator->replan};
+    navigator->question.options = (SearchOptions){
+        .queue_cap = tactics->queue_cap, .observer = replan->tracer ? trace_step : NULL, .context = &navigator->replan};
     return copy_falls(navigator, log);
 }
 

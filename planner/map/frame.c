@@ -31,7 +31,6 @@ void frame_stack(Frame *frame) {
     frame->height = frame_floor_rect(frame, frame->floor_count - 1).y1 + 1;
 }
 
-
 void frame_add_landing(Frame *frame, Landing landing) {
     size_t at = frame->landing_count++;
     for (; at && frame->landings[at - 1].cell.y > landing.cell.y; at--) {
@@ -42,8 +41,9 @@ void frame_add_landing(Frame *frame, Landing landing) {
     for (size_t i = 0; i < frame->landing_count; i++) {
         const Landing *other = &frame->landings[i];
         sharing += cell_equal(other->cell, landing.cell);
-        frame->lifts_move_sideways |= other->lift == landing.lift &&
-                                      !cell_equal(frame_on_own_floor(frame, other->cell), frame_on_own_floor(frame, landing.cell));
+        frame->lifts_move_sideways |=
+            other->lift == landing.lift &&
+            !cell_equal(frame_on_own_floor(frame, other->cell), frame_on_own_floor(frame, landing.cell));
     }
     const uint32_t rides = sharing * (frame->floor_count - 1);
     frame->most_rides = rides > frame->most_rides ? rides : frame->most_rides;

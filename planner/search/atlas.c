@@ -11,7 +11,8 @@ static uint32_t plain_edges(const Space *plain, Node node, EdgeSide side, Edge *
     const Space *floor = &atlas_of(plain)->floor.space;
     const uint32_t count = floor->edges(floor, node, side, edges);
     for (uint32_t i = 0; i < count; i++) {
-        edges[i].cost = edges[i].heading < HEADING_COUNT ? cost_of_step(edges[i].heading, 2 * WEIGHT_PLAIN) : edges[i].cost;
+        edges[i].cost =
+            edges[i].heading < HEADING_COUNT ? cost_of_step(edges[i].heading, 2 * WEIGHT_PLAIN) : edges[i].cost;
     }
     return count;
 }
@@ -40,8 +41,10 @@ Atlas *atlas_new(const Grid *grid, Budget *budget) {
         atlas->floor = grid_space(atlas->bare, HEADING_COUNT, 0);
         atlas->plain = atlas->floor.space;
         atlas->plain.edges = plain_edges;
-        Potentials *potentials = budget_allocate(grid_budget(grid), ((size_t)atlas->plain.last_node + 1) * sizeof(Potentials));
-        atlas->survey = (LandmarkSurvey){&atlas->plain, is_floor, COST_UNIT / UNITS_PER_STEP, potentials, .search = NULL};
+        Potentials *potentials =
+            budget_allocate(grid_budget(grid), ((size_t)atlas->plain.last_node + 1) * sizeof(Potentials));
+        atlas->survey =
+            (LandmarkSurvey){&atlas->plain, is_floor, COST_UNIT / UNITS_PER_STEP, potentials, .search = NULL};
     }
     if (!atlas->survey.potentials) {
         atlas_release(atlas);

@@ -1,5 +1,6 @@
-/* A cell's word is twice its cost, and odd until it has been expanded. A lift may cost less than a unit or more than the
- * ring holds: its cell then joins the bucket in hand, or is put back each time that the ring comes round too early. */
+/* A cell's word is twice its cost, and odd until it has been expanded. A lift may cost less than a unit or more than
+ * the ring holds: its cell then joins the bucket in hand, or is put back each time that the ring comes round too early.
+ */
 #include "planner/search/flood.h"
 
 enum { CELLS_PER_WORK = 3 };
@@ -51,7 +52,8 @@ bool flood_begin(Flood *flood, const GridSpace *space, Cell root) {
     return file(flood, root, 0);
 }
 
-__attribute__((noinline)) static bool follow_edges(Flood *flood, const GridSpace *floor, EdgeSide side, Cell cell, Cost cost) {
+__attribute__((noinline)) static bool follow_edges(Flood *flood, const GridSpace *floor, EdgeSide side, Cell cell,
+                                                   Cost cost) {
     const Space *space = &floor->space;
     const uint32_t count = space->edges(space, grid_space_node(floor, cell), side, flood->edges);
     for (const Edge *edge = flood->edges; edge < flood->edges + count; edge++) {
@@ -79,7 +81,8 @@ static inline bool expand(Flood *flood, const GridSpace *space, EdgeSide side, C
 #pragma GCC unroll 8
     for (uint32_t heading = HEADING_COUNT; heading-- > 0;) {
         const Cell step = HEADING_STEP[heading];
-        gaining = 2 * gaining + (2 * (cost + cost_of_step(heading, 2 * WEIGHT_PLAIN)) + 1 < word[step.y * flood->stride + step.x]);
+        gaining = 2 * gaining +
+                  (2 * (cost + cost_of_step(heading, 2 * WEIGHT_PLAIN)) + 1 < word[step.y * flood->stride + step.x]);
     }
     for (gaining &= ~moves & ((1U << space->moves) - 1); gaining; gaining &= gaining - 1) {
         const uint32_t heading = (uint32_t)__builtin_ctz(gaining);

@@ -1,5 +1,5 @@
-/* Dijkstra's search for costs alone, on a grid without headings. Every step costs at least one unit, so the cells within a
- * unit of each other need no order (Dial, 1969), and that makes it several times quicker than a Search. */
+/* Dijkstra's search for costs alone, on a grid without headings. Every step costs at least one unit, so the cells
+ * within a unit of each other need no order (Dial, 1969), and that makes it several times quicker than a Search. */
 #pragma once
 
 #include "planner/search/grid_space.h"

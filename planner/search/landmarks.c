@@ -36,11 +36,16 @@ static Cell no_place(const Space *space, Node node) {
  * by more than its length. */
 static SearchResult flood(LandmarkSurvey *survey, int64_t *work) {
     const Node beyond = survey->ground->last_node + 1;
-    const RoundedSpace rounded = {
-        {.last_node = beyond, .max_degree = survey->ground->max_degree, .edges = rounded_edges, .estimate = no_estimate, .place = no_place}, survey};
+    const RoundedSpace rounded = {{.last_node = beyond,
+                                   .max_degree = survey->ground->max_degree,
+                                   .edges = rounded_edges,
+                                   .estimate = no_estimate,
+                                   .place = no_place},
+                                  survey};
     const Space *space = &rounded.space;
     if (!survey->search) {
-        survey->search = search_new(space, survey->columns % 2 ? SEARCH_FORWARD : SEARCH_BACKWARD, &(Terminal){survey->landmark, 0}, 1);
+        survey->search = search_new(space, survey->columns % 2 ? SEARCH_FORWARD : SEARCH_BACKWARD,
+                                    &(Terminal){survey->landmark, 0}, 1);
         if (!survey->search || !search_aim(survey->search, space, &(Terminal){beyond, 0}, 1)) {
             return SEARCH_NO_MEMORY;
         }
@@ -89,11 +94,17 @@ static void note_column(LandmarkSurvey *survey, int64_t *work) {
         }
     }
     if (survey->noted > survey->ground->last_node) {
-        const Node next = survey->uncovered_count > survey->node_count / UNCOVERED_SHARE ? survey->uncovered : survey->remotest;
+        const Node next =
+            survey->uncovered_count > survey->node_count / UNCOVERED_SHARE ? survey->uncovered : survey->remotest;
         const uint32_t columns = survey->columns + (survey->search != NULL);
         search_free(survey->search);
-        *survey = (LandmarkSurvey){survey->ground, survey->has_edges, survey->unit, survey->potentials, .columns = columns,
-                                   .has_landmark = true, .landmark = chooses ? next : survey->landmark};
+        *survey = (LandmarkSurvey){survey->ground,
+                                   survey->has_edges,
+                                   survey->unit,
+                                   survey->potentials,
+                                   .columns = columns,
+                                   .has_landmark = true,
+                                   .landmark = chooses ? next : survey->landmark};
     }
 }
 
@@ -140,7 +151,8 @@ bool landmarks_build(Graph *graph) {
         graph->potential_unit *= UNIT_STEP;
     }
     graph->potentials = budget_allocate_zeros(graph->budget, graph->node_count, sizeof(Potentials));
-    const BareGraph bare = {{.last_node = graph->node_count - 1, .max_degree = graph->most_links, .edges = bare_edges}, graph};
+    const BareGraph bare = {{.last_node = graph->node_count - 1, .max_degree = graph->most_links, .edges = bare_edges},
+                            graph};
     LandmarkSurvey survey = {&bare.space, has_links, graph->potential_unit, graph->potentials, .search = NULL};
     int64_t work = INT64_MAX;
     const bool whole = graph->potentials && (!graph->node_count || landmarks_survey(&survey, &work) == SEARCH_FOUND);

@@ -1,5 +1,6 @@
-/* Lower bounds on distances, from those to and from a few far nodes (Goldberg and Harrelson, 2005). They rest on a map's
- * own lengths, so they hold where those are shorter than the straight line, and whatever is blocked or made dearer. */
+/* Lower bounds on distances, from those to and from a few far nodes (Goldberg and Harrelson, 2005). They rest on a
+ * map's own lengths, so they hold where those are shorter than the straight line, and whatever is blocked or made
+ * dearer. */
 #pragma once
 
 #include "planner/map/graph/graph.h"

@@ -139,7 +139,8 @@ Lead *lead_new(Terrain *terrain, uint32_t moves, Point end, LeadKind kind) {
         return NULL;
     }
     lead->cells = grid_space(body, moves, 0);
-    lead->space = (Space){lead->cells.space.last_node, HEADING_COUNT, list_edges, straight_on, no_estimate, place, false};
+    lead->space =
+        (Space){lead->cells.space.last_node, HEADING_COUNT, list_edges, straight_on, no_estimate, place, false};
     lead->self = lead;
     lead->terrain = terrain;
     lead->body = body;
@@ -197,7 +198,8 @@ SearchResult lead_run(Lead *lead, int64_t *work) {
     while (result == SEARCH_PAUSED && *work > 0) {
         const unsigned derived = lead->body->derived;
         int64_t steps = STEPS_AT_ONCE;
-        result = search_run(lead->search, &lead->space, &(SearchOptions){lead->ceiling, 0, observe, &lead->space}, &steps);
+        result =
+            search_run(lead->search, &lead->space, &(SearchOptions){lead->ceiling, 0, observe, &lead->space}, &steps);
         *work -= (STEPS_AT_ONCE - steps) * WORK_PER_STEP + lead->extra_work +
                  (lead->body->derived - derived) * terrain_tile_work(lead->body);
         lead->extra_work = 0;

@@ -46,7 +46,8 @@ static Cost distance_between(const Lens *lens, Cell from, Cell to) {
                                 [HEURISTIC_EUCLIDEAN] = straight,
                                 [HEURISTIC_OCTILE] = longer + (M_SQRT2 - 1) * shorter,
                                 [HEURISTIC_CHEBYSHEV] = longer,
-                                [HEURISTIC_BLEND] = BLEND_EUCLIDEAN * straight + (1 - BLEND_EUCLIDEAN) * (longer + shorter)};
+                                [HEURISTIC_BLEND] =
+                                    BLEND_EUCLIDEAN * straight + (1 - BLEND_EUCLIDEAN) * (longer + shorter)};
     const double unit = frame->graph ? GRAPH_COST_UNIT : (double)COST_UNIT;
     return (Cost)fmin(distances[heuristic] * unit * JUST_UNDER, (double)COST_INFINITE / 4);
 }
@@ -55,10 +56,14 @@ static Cost unweighted(const Lens *lens, const Beacon *beacon, EdgeSide side, No
     const Space *ground = lens->ground;
     const Tactics *tactics = lens->tactics;
     if (tactics->heuristic != HEURISTIC_OWN && tactics->heuristic != HEURISTIC_LANDMARKS) {
-        return tactics->heuristic == HEURISTIC_ZERO ? 0 : distance_between(lens, beacon->place, ground->place(ground, node));
+        return tactics->heuristic == HEURISTIC_ZERO
+                   ? 0
+                   : distance_between(lens, beacon->place, ground->place(ground, node));
     }
     const Cost own = ground->estimate(ground, beacon, side, node);
-    const Cost bound = tactics->atlas ? atlas_bound(tactics->atlas, beacon->node >> lens->heading_bits, node >> lens->heading_bits) : 0;
+    const Cost bound = tactics->atlas
+                           ? atlas_bound(tactics->atlas, beacon->node >> lens->heading_bits, node >> lens->heading_bits)
+                           : 0;
     return bound > own ? bound : own;
 }
 
@@ -73,7 +78,8 @@ static bool is_in_window(const Lens *lens, Node node) {
     const Frame *frame = lens->frame;
     const Point point = point_at(frame, lens->ground->place(lens->ground, node));
     const Point start = frame->graph ? lens->start : point_at(frame, cell_at(lens->start));
-    return fmax(fabs(point.x - start.x), fabs(point.y - start.y)) <= lens->tactics->window / frame_cell_size(frame) + POINT_EPSILON;
+    return fmax(fabs(point.x - start.x), fabs(point.y - start.y)) <=
+           lens->tactics->window / frame_cell_size(frame) + POINT_EPSILON;
 }
 
 static uint32_t edges_of(const Space *space, Node node, EdgeSide side, Edge *edges) {

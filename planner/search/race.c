@@ -12,10 +12,14 @@ static void drop(Race *race, RaceLane lane) {
 static bool aim(Race *race, RaceLane lane, const Space *space, const RaceQuestion *question) {
     Search **search = &race->searches[lane];
     if (lane == RACE_FROM_STARTS) {
-        *search = *search ? *search : search_new(space, question->mirrored ? SEARCH_BACKWARD : SEARCH_FORWARD, question->starts, question->start_count);
+        *search = *search ? *search
+                          : search_new(space, question->mirrored ? SEARCH_BACKWARD : SEARCH_FORWARD, question->starts,
+                                       question->start_count);
         return *search && search_aim(*search, space, question->goals, question->goal_count);
     }
-    *search = *search ? *search : search_new(space, question->mirrored ? SEARCH_FORWARD : SEARCH_BACKWARD, question->goals, question->goal_count);
+    *search = *search ? *search
+                      : search_new(space, question->mirrored ? SEARCH_FORWARD : SEARCH_BACKWARD, question->goals,
+                                   question->goal_count);
     return *search && search_aim(*search, space, question->starts, question->start_count);
 }
 

@@ -367,7 +367,8 @@ static void keep_to_cap(Search *search, const Space *space, size_t cap) {
     for (const QueueEntry *entry = queue->heap; entry < queue->heap + queue->heap_count; entry++) {
         const Node node = (Node)entry->rank;
         uint64_t *word = pages_word(&search->pages, node);
-        const bool is_live = mark_of(*word) == MARK_OPEN && entry_for(search, space, node, value_of(*word), false).key == entry->key;
+        const bool is_live =
+            mark_of(*word) == MARK_OPEN && entry_for(search, space, node, value_of(*word), false).key == entry->key;
         if (is_live && kept < cap - cap / 4) {
             queue->heap[kept++] = *entry;
         } else if (is_live) {
@@ -522,7 +523,8 @@ const Edge *search_legs(const Search *search, size_t *count) {
 
 void search_turn_round(Search *search) {
     Edge *legs = search->legs;
-    const Edge root = {legs[search->leg_count - 1].node, UINT32_MAX, root_entry(search, legs[search->leg_count - 1].node)};
+    const Edge root = {legs[search->leg_count - 1].node, UINT32_MAX,
+                       root_entry(search, legs[search->leg_count - 1].node)};
     for (size_t i = search->leg_count; i-- > 1;) {
         legs[i].node = legs[i - 1].node;
     }

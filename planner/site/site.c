@@ -203,8 +203,9 @@ static void finish_edit(Job *job) {
 
 static bool ask(Site *site, const Command *command, Effects *effects) {
     effects->findings = calloc(1, sizeof(Findings));
-    const Inquiry inquiry = {&command->question, command->reports, command->report_count, &command->delta, command->now_ms,
-                             &site->fleet, &site->shelf, &effects->batch, effects->findings};
+    const Inquiry inquiry = {&command->question, command->reports, command->report_count,
+                             &command->delta,    command->now_ms,  &site->fleet,
+                             &site->shelf,       &effects->batch,  effects->findings};
     if (effects->findings) {
         (command->kind == COMMAND_PLAN ? plan_begin : matrix_begin)(&inquiry);
     }

@@ -60,7 +60,7 @@ struct Effects {
     uint64_t version;
     size_t sessions;
     uint64_t changed, walls_kept;
-    Batch batch; /* an answer for each report, each session read, or each session that a change woke */
+    Batch batch;        /* an answer for each report, each session read, or each session that a change woke */
     Findings *findings; /* of a question, with a status of its own */
 
     /* The site's own. */

@@ -61,7 +61,8 @@ class PlanTest(DaemonTest):
         """Plans, what-if plans and both shapes of matrix give what sessions do. Returns the statuses met."""
         trips = list(itertools.product(places[:3], places[1:]))
         supposed = [
-            [self.plan(start=a, goal=b, vehicle=vehicle, changes=changes, algorithm=name) for name in EXACT] for a, b in trips
+            [self.plan(start=a, goal=b, vehicle=vehicle, changes=changes, algorithm=name) for name in EXACT]
+            for a, b in trips
         ]
         self.client.ok("POST", f"{HALL}/deltas", {"changes": changes})
         costs = {}
@@ -100,7 +101,9 @@ class PlanTest(DaemonTest):
             network = random_network(dice, ["plain", "turns", "bars"][seed % 3])
             self.upload({"nodes": list(network.nodes.values()), "edges": list(network.edges.values())})
             edges = dice.choices(list(network.edges), k=6)
-            self.client.ok("POST", f"{HALL}/deltas", {"changes": [{"edge": edge, "blocked": True} for edge in edges[:3]]})
+            self.client.ok(
+                "POST", f"{HALL}/deltas", {"changes": [{"edge": edge, "blocked": True} for edge in edges[:3]]}
+            )
             changes = [{"edge": edge, "blocked": i > 2} for i, edge in enumerate(edges)]
             vehicle = {"type": "tug", "loaded": False, "turn_cost": seed % 3}
             self.assertIn("arrived", self.check_against_sessions(dice.sample(list(network.nodes), 5), vehicle, changes))
@@ -115,7 +118,9 @@ class PlanTest(DaemonTest):
             costs = self.client.ok("POST", f"{HALL}/matrix", body)["costs"]
             for source, row in zip(sources, costs, strict=True):
                 for target, cost in zip(targets, row, strict=True):
-                    self.assertAlmostEqual(math.inf if cost is None else cost, least_cost(floor, source, target, moves), 4)
+                    self.assertAlmostEqual(
+                        math.inf if cost is None else cost, least_cost(floor, source, target, moves), 4
+                    )
 
     def test_what_if_leaves_the_map_and_its_sessions_and_tells_the_repair_s_work(self) -> None:
         self.upload({"rows": ROWS})
@@ -155,5 +160,7 @@ class PlanTest(DaemonTest):
         trip = {"start": [0, side - 1], "goal": [side - 1, side - 1]}
         for algorithm in EXACT:
             route = self.plan(**trip, algorithm=algorithm, budget_ms=1)
-            self.assertEqual([route[key] for key in ("status", "path", "cost", "optimal")], ["timeout", [], None, False])
+            self.assertEqual(
+                [route[key] for key in ("status", "path", "cost", "optimal")], ["timeout", [], None, False]
+            )
         self.assertEqual(self.plan(**trip, budget_ms=60000)["status"], "ok")

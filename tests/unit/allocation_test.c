@@ -55,10 +55,12 @@ static const Step GRID_SCRIPT[] = {
     {"POST /v1/maps/m/deltas", "{\"changes\": [{\"rect\": [0, 0, 5, 1], \"blocked\": false}]}"},
     {"POST /v1/maps/m/sessions/b/goal", "{\"goal\": [5, 2]}"},
     {"POST /v1/maps/m/positions", "{\"reports\": [{\"session\": \"a\", \"position\": [0, 2]}, {\"session\": 5}]}"},
-    {"POST /v1/maps/m/plan", "{\"start\": [0, 1], \"goal\": [5, 1], \"algorithm\": \"lpa_star\", \"heuristic\": \"landmarks\","
-                             "\"changes\": [{\"cell\": [2, 0], \"blocked\": true}]}"},
+    {"POST /v1/maps/m/plan",
+     "{\"start\": [0, 1], \"goal\": [5, 1], \"algorithm\": \"lpa_star\", \"heuristic\": \"landmarks\","
+     "\"changes\": [{\"cell\": [2, 0], \"blocked\": true}]}"},
     {"POST /v1/maps/m/plan", "{\"start\": [0, 1], \"goal\": [5, 1], \"window\": 2, \"queue_cap\": 2}"},
-    {"POST /v1/maps/m/plan", "{\"start\": [0, 1], \"goal\": [5, 1], \"algorithm\": \"astar_then_rrt_star\", \"max_samples\": 20}"},
+    {"POST /v1/maps/m/plan",
+     "{\"start\": [0, 1], \"goal\": [5, 1], \"algorithm\": \"astar_then_rrt_star\", \"max_samples\": 20}"},
     {"POST /v1/maps/m/matrix", "{\"sources\": [[0, 1], [1, 1]], \"targets\": [[5, 1], [0, 3]]}"},
     {"GET /v1/maps/m/picture.txt", ""},
     {"GET /v1/maps/m/export", ""},

@@ -92,7 +92,8 @@ static void sum_up(Graph *graph) {
     for (const GraphEdge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++) {
         const bool has_sets = edge->load_sets != GRAPH_ALL && edge->loaded != LOAD_EMPTY;
         graph->variant_count += edge->is_variant;
-        const double straight = point_distance(place_metres(&graph->nodes[edge->from].place), place_metres(&graph->nodes[edge->to].place));
+        const double straight =
+            point_distance(place_metres(&graph->nodes[edge->from].place), place_metres(&graph->nodes[edge->to].place));
         graph->has_shortcuts |= (double)edge->micrometres < straight * GRAPH_MICROMETRES * GRAPH_NEARLY_STRAIGHT;
         graph->admits_all |= edge->types == GRAPH_ALL;
         graph->bars_turns |= edge->bars_at_start || edge->bars_at_end;

@@ -136,9 +136,9 @@ typedef struct {
     uint32_t variant_count;
     uint64_t types_by_load, types_by_load_set; /* whose edges depend on those */
     bool bars_turns;
-    bool has_shortcuts; /* some edge counts as shorter than the straight line */
-    bool admits_all;         /* some edge is for every type, named in the graph or not */
-    Potentials *potentials;  /* by rank */
+    bool has_shortcuts;     /* some edge counts as shorter than the straight line */
+    bool admits_all;        /* some edge is for every type, named in the graph or not */
+    Potentials *potentials; /* by rank */
     Cost potential_unit;
 
     Budget *budget;

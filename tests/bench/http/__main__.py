@@ -8,7 +8,14 @@ from tests.bench.http import fleets, questions, reports, stall, upload
 from tests.bench.http.trial import Trial
 from tests.system.harness import PROGRAM, Daemon
 
-WORKLOADS = {"reports": reports, "stall": stall, "pallet": fleets.pallets, "lanes": fleets.lanes, "upload": upload, "questions": questions}
+WORKLOADS = {
+    "reports": reports,
+    "stall": stall,
+    "pallet": fleets.pallets,
+    "lanes": fleets.lanes,
+    "upload": upload,
+    "questions": questions,
+}
 
 
 def parse_arguments() -> argparse.Namespace:

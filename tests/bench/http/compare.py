@@ -47,7 +47,9 @@ def upload(client: Client, path: Path) -> tuple[Json, Json]:
     text = path.read_bytes()
     keys = yaml.safe_load(text) if path.suffix in (".yaml", ".yml") else None
     if isinstance(keys, dict) and "image" in keys:
-        reply = client.call("PUT", SITE, form(yaml=text, image=(path.parent / keys["image"]).read_bytes()), FORM_HEADERS)
+        reply = client.call(
+            "PUT", SITE, form(yaml=text, image=(path.parent / keys["image"]).read_bytes()), FORM_HEADERS
+        )
         vehicle: Json = {"radius": ROS_RADIUS_M}
     else:
         reply = client.call("PUT", SITE, text)

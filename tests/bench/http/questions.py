@@ -35,7 +35,9 @@ def time_matrix(trial: Trial) -> None:
             route = client.ok("POST", f"{SITE}/plan?path=none", {"start": start, "goal": goal, "algorithm": "astar"})
             assert route["cost"] == cost, (route, cost)
             plans_ms += route["stats"]["time_us"] / 1000
-    print(f"  matrix {matrix_ms:.1f} ms; its trips take astar {plans_ms:.0f} ms, {plans_ms / matrix_ms:.0f} times as long")
+    print(
+        f"  matrix {matrix_ms:.1f} ms; its trips take astar {plans_ms:.0f} ms, {plans_ms / matrix_ms:.0f} times as long"
+    )
 
     report = {"position": dispatch(client, zip(body["sources"], body["targets"]), 1)[0][0]}
     at_rest = p99([timed_ms(client, "sessions/agv-0/position", report) for _ in range(REPORTS)])
