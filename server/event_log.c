@@ -2,7 +2,8 @@
 
 #include <utlist.h>
 
-/* Old events go once the log is over its bytes, but never the latest ALWAYS_KEPT. */
+/* Old events go once their paths and texts are over these bytes, but never the latest ALWAYS_KEPT. Positions have neither,
+ * so the largest batch of reports never costs a reader its place. */
 enum { LOG_BYTES = 8 << 20, ALWAYS_KEPT = 1024 };
 
 static void set_bytes(EventLog *log, size_t bytes) {
@@ -68,6 +69,10 @@ void event_log_close(EventLog *log, EventLogState state) {
     event_log_release(log);
 }
 
+static size_t most_kept(const EventLog *log) {
+    return log->bytes - (log->next_id - log->first_id) * sizeof(Event) > LOG_BYTES ? ALWAYS_KEPT : EVENT_LOG_CAPACITY;
+}
+
 static void append(EventLog *log, Event *event) {
     event_log_stir(log);
     if (!event) {
@@ -75,7 +80,7 @@ static void append(EventLog *log, Event *event) {
         log->first_id = ++log->next_id;
         return;
     }
-    while (log->next_id - log->first_id >= (log->bytes > LOG_BYTES ? ALWAYS_KEPT : EVENT_LOG_CAPACITY)) {
+    while (log->next_id - log->first_id >= most_kept(log)) {
         drop_oldest(log);
     }
     log->ring[log->next_id++ % EVENT_LOG_CAPACITY] = event;

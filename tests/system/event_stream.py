@@ -3,6 +3,7 @@
 import http.client
 import json
 import socket
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -49,7 +50,9 @@ class EventStream:
     def __next__(self) -> Event:
         assert self.response.status == 200, f"the stream was refused with {self.response.status}"
         fields: dict[str, str] = {}
+        deadline = time.monotonic() + PATIENCE_S
         while (line := self.read_line()).endswith("\n"):
+            assert time.monotonic() < deadline, "the stream sent only heartbeats"
             if line == "\n" and "data" in fields:
                 return Event(int(fields["id"]), fields["event"], json.loads(fields["data"]))
             name, _, value = line.rstrip("\n").partition(": ")
