@@ -2,8 +2,8 @@
 
 #include "api/formats/text_file.h"
 
-#include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* What jansson 2.14 allocates, with malloc's own overhead. */
 enum { OBJECT_BYTES = 230, ARRAY_BYTES = 130, MEMBER_BYTES = 80, VALUE_BYTES = 56 };
@@ -75,15 +75,40 @@ static void explain(Text body, const json_error_t *error, Problem *problem) {
     }
 }
 
+static _Thread_local bool allocation_failed;
+
+static void *allocate(size_t size) {
+    void *memory = malloc(size);
+    allocation_failed |= !memory;
+    return memory;
+}
+
+__attribute__((constructor)) static void watch_allocations(void) {
+    json_set_alloc_funcs(allocate, free);
+}
+
+/* jansson reports a failed allocation as a syntax error, or goes on without a letter of a string. */
+static json_t *load(Text text, json_error_t *error) {
+    allocation_failed = false;
+    json_t *root = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, error);
+    if (allocation_failed) {
+        json_decref(root);
+        return NULL;
+    }
+    return root;
+}
+
+json_t *json_read_own(const char *text) {
+    return load((Text){text, strlen(text)}, NULL);
+}
+
 json_t *json_body_parse(Text body, Problem *problem) {
     if (!body_as_text(&body, PROBLEM_BAD_JSON, problem)) {
         return NULL;
     }
     json_error_t error;
-    errno = 0;
-    json_t *root = json_loadb(body.data, body.size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
-    /* jansson reports a failed allocation as a syntax error, or goes on without a letter of a string. */
-    if (errno == ENOMEM) {
+    json_t *root = load(body, &error);
+    if (allocation_failed) {
         problem_no_memory(problem);
     } else if (!root) {
         explain(body, &error, problem);

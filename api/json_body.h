@@ -12,3 +12,6 @@ bool json_body_weigh(Text body, const Limits *limits, size_t *tree_bytes, Proble
 
 /* The body must have been weighed. Returns an object, or NULL with a problem. */
 json_t *json_body_parse(Text body, Problem *problem);
+
+/* JSON that the daemon wrote. NULL without memory. */
+json_t *json_read_own(const char *text);

@@ -749,7 +749,7 @@ components:
       in: query
       description: The cells to draw, or on a graph the metres, as x0,y0,x1,y1, with both corners included.
       explode: false
-      schema: {type: array, items: {$ref: "#/components/schemas/Coordinate"}, minItems: 4, maxItems: 4}
+      schema: {type: array, items: {type: integer}, minItems: 4, maxItems: 4}
       example: [0, 0, 2, 2]
     scale:
       name: scale

@@ -64,6 +64,8 @@ static bool check_keys(const Field *root, const Question *question, const Vehicl
         {field_member(root, "window"), !samples && !repairs, "astar and dijkstra"},
         {field_member(root, "queue_cap"), !samples && !repairs, "astar and dijkstra"},
         {field_member(root, "max_samples"), samples, "the planners that sample"},
+        {field_member(&vehicle_field, "moves"), !samples || vehicle_moves(vehicle) == HEADING_COUNT,
+         "the planners that do not sample"},
         {field_member(&vehicle_field, "turn_cost"), !samples || vehicle->numbers[VEHICLE_TURN_COST] == 0,
          "the planners that do not sample"},
     };
@@ -131,6 +133,9 @@ static void explain(Call *call) {
     } else if (findings->status == STATUS_NEEDS_GRID) {
         field_fail(&algorithm, PROBLEM_BAD_VALUE,
                    "samples open floor, but this map is a graph. Choose astar, or none.");
+    } else if (findings->status == STATUS_NEEDS_LIFT) {
+        field_fail(&algorithm, PROBLEM_BAD_VALUE,
+                   "keeps to one floor, but the goal is on another. Choose astar_then_rrt_star, or none.");
     } else if (findings->status == STATUS_NO_LANDMARKS) {
         field_fail(&heuristic, PROBLEM_TOO_LARGE, "landmarks is for grids of up to %d cells. Choose octile, or none.",
                    ATLAS_MAX_CELLS);

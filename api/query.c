@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { LONGEST_PART = NAME_MAX_LENGTH + 1 };
+enum { LONGEST_PART = NAME_MAX_LENGTH + 1, MOST_RECT_COORDINATE = 100000000 };
 
 /* In a query, + is a space. */
 static bool decode(Text text, char plus, char *out, size_t capacity, Text *decoded) {
@@ -123,10 +123,12 @@ static bool read_rect(Text value, Query *query) {
     int32_t corners[4];
     for (size_t i = 0; i < COUNT_OF(corners); i++) {
         uint64_t number = 0;
-        if (!text_to_number(text_trim(text_split(&value, ',')), &number) || number >= GRID_MAX_SIDE) {
+        const Text part = text_trim(text_split(&value, ','));
+        const bool is_negative = text_starts_with(part, "-");
+        if (!text_to_number(text_after(part, is_negative), &number) || number > MOST_RECT_COORDINATE) {
             return false;
         }
-        corners[i] = (int32_t)number;
+        corners[i] = is_negative ? -(int32_t)number : (int32_t)number;
     }
     query->has_rect = true;
     query->rect = rect_between((Cell){corners[0], corners[1]}, (Cell){corners[2], corners[3]});
@@ -159,7 +161,7 @@ static const struct {
     {"search", read_search, "a session's id"},
     {"stats", read_stats, "true or false"},
     {"since", read_since, "a version of the map"},
-    {"rect", read_rect, "four whole numbers of cells: x0,y0,x1,y1"},
+    {"rect", read_rect, "four whole numbers of cells, or of metres on a graph: x0,y0,x1,y1"},
     {"scale", read_scale, "a number from 0.00001 to 64"},
 };
 

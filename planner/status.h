@@ -34,6 +34,7 @@ typedef enum {
 
     /* About a question. */
     STATUS_NEEDS_GRID,
+    STATUS_NEEDS_LIFT,
     STATUS_NO_LANDMARKS,
 
     STATUS_TOO_MANY_SESSIONS,

@@ -2,8 +2,8 @@
 
 #include <utlist.h>
 
-/* Old events go once their paths and texts are over these bytes, but never the latest ALWAYS_KEPT. Positions have neither,
- * so the largest batch of reports never costs a reader its place. */
+/* Old events go once their paths and texts are over these bytes, but never the latest ALWAYS_KEPT. Positions have
+ * neither, so the largest batch of reports never costs a reader its place. */
 enum { LOG_BYTES = 8 << 20, ALWAYS_KEPT = 1024 };
 
 static void set_bytes(EventLog *log, size_t bytes) {

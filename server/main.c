@@ -26,6 +26,7 @@ static void stop(uv_signal_t *handle, int signal_number) {
     (void)signal_number;
     Process *process = handle->data;
     release_signals(process);
+    process->daemon.host.hurries = true;
     http_stop(&process->http);
     log_write(LOG_INFO, NULL, "stopping, once the requests in hand are answered");
 }

@@ -1,5 +1,7 @@
 #include "api/order/draft.h"
 
+#include "api/json_body.h"
+
 #include <time.h>
 
 static bool is_third(const OrderDraft *draft) {
@@ -114,7 +116,7 @@ json_t *order_add_edge(OrderDraft *draft, const OrderEdge *edge) {
 }
 
 static json_t *parse(OrderDraft *draft, const char *text) {
-    json_t *value = json_loads(text && *text ? text : "{}", JSON_ALLOW_NUL, NULL);
+    json_t *value = json_read_own(text && *text ? text : "{}");
     draft->failed |= !value;
     return value;
 }

@@ -1,5 +1,6 @@
 #include "api/order/order.h"
 
+#include "api/json_body.h"
 #include "api/order/curve.h"
 #include "api/order/draft.h"
 #include "planner/fleet/lane_way.h"
@@ -158,7 +159,7 @@ static void add_leg(Writer *writer, uint32_t leg) {
     const Graph *graph = way->frame->graph;
     const GraphEdge *edge = trail_edge(way->trail, graph, leg);
     json_t *text = json_sprintf("{%s}", graph_words(graph, edge->segment_json));
-    json_t *segment = text ? json_loads(json_string_value(text), JSON_ALLOW_NUL, NULL) : NULL;
+    json_t *segment = text ? json_read_own(json_string_value(text)) : NULL;
     if (!segment) {
         writer->draft.failed = true;
     } else if (leg == way->next && way->footing.node == GRAPH_NONE) {

@@ -1,5 +1,5 @@
 /* A line of the matrix is one search, grown from a target or a source and led to each of the others in turn. Between
- * the centres of clear cells it is a flood. Any other pair is planned as a session's trip is, so the costs are the
+ * clear cells it is a flood. Any other pair is planned as a session's trip is, so the costs are the
  * same. */
 #include "planner/ask/matrix.h"
 
@@ -7,6 +7,9 @@
 
 /* Each job holds a search, so a large map gets few. */
 enum { MOST_JOBS = 8, FEW_JOBS = 2, SMALL_MATRIX_CELLS = 1 << 14, BYTES_CLEARED_PER_WORK = 256 };
+
+/* A flood goes every way, so a line with fewer pairs is quicker to plan. */
+enum { LEAST_FLOODED = 4 };
 
 typedef struct Matrix Matrix;
 
@@ -48,14 +51,14 @@ static size_t target_of(const Clerk *clerk) {
     return clerk->matrix->tactics.forwards ? clerk->other : clerk->line;
 }
 
-/* False unless it is the very centre of one clear cell. */
-static bool find_cell(const Matrix *matrix, const Trip *source, Places places, Cell *cell) {
+/* False unless it is one place, which needs no lead. */
+static bool find_cell(const Matrix *matrix, const Trip *source, Places places, LeadKind kind, Cell *cell) {
     if (!matrix->floods || places.count != 1) {
         return false;
     }
     const Point point = trip_point(source, terrain_frame(matrix->terrain), places.places);
     *cell = cell_at(point);
-    return point_equal(point, point_of(*cell)) && terrain_is_clear(matrix->terrain, *cell);
+    return point_joins_at_once(point, *cell, matrix->terrain, kind);
 }
 
 static SearchResult flood_pair(Clerk *clerk, Cell start, Cell goal, Cost *cost, int64_t *work) {
@@ -107,9 +110,9 @@ static SearchResult work_on_pair(Clerk *clerk, int64_t *work) {
     Cost *cost = &matrix->inquiry.findings->costs[source_of(clerk) * matrix->targets + target_of(clerk)];
     Cell start = {0, 0};
     Cell goal = {0, 0};
-    return find_cell(matrix, source, (Places){&source->position, 1}, &start) &&
+    return find_cell(matrix, source, (Places){&source->position, 1}, LEAD_OUT, &start) &&
                    find_cell(matrix, source, station_lookup(matrix->terrain->grid, &target->goal, &target->station),
-                             &goal)
+                             LEAD_IN, &goal)
                ? flood_pair(clerk, start, goal, cost, work)
                : plan_pair(clerk, source, target, cost, work);
 }
@@ -180,7 +183,7 @@ static void finish(Job *job) {
         matrix->next_line = line_count(matrix);
     }
     if (--matrix->clerks_at_work == 0) {
-        inquiry_shelve(inquiry, matrix->terrain, NULL);
+        inquiry_leave(inquiry, matrix->terrain, NULL);
         batch_release(inquiry->fleet->host, inquiry->batch);
         matrix_free(matrix);
     }
@@ -216,7 +219,10 @@ static Status prepare(Matrix *matrix) {
     matrix->failures = matrix->terrain->failures;
     if (!grid->frame->graph && !vehicle_turn_cost(vehicle, grid->frame)) {
         matrix->floor = grid_space(matrix->terrain, vehicle_moves(vehicle), 0);
-        matrix->floods = rect_cells(grid_bounds(grid)) <= FLOOD_MOST_CELLS;
+        const uint64_t cells = rect_cells(grid_bounds(grid));
+        matrix->floods = cells <= FLOOD_MOST_CELLS &&
+                         matrix->sources + matrix->targets - line_count(matrix) >= LEAST_FLOODED &&
+                         cells * sizeof(Cost) * MOST_JOBS < grid_budget(grid)->limit_bytes / 2;
     }
     return STATUS_OK;
 }

@@ -24,7 +24,9 @@ typedef struct {
     Terrain *base, *terrain; /* without the changes, and with them */
     GridUpdate update;
     Atlas *atlas;
-    bool has_atlas, out_of_memory;
+    Body *bodies;
+    size_t body_count;
+    bool out_of_memory;
     Tactics tactics;
     Route route; /* what the navigator is asked */
     Navigator navigator;
@@ -47,7 +49,8 @@ static SearchResult fail(Plan *plan, Status status) {
 
 static bool is_late(const Plan *plan, uint64_t work_ahead) {
     const Question *question = question_of(plan);
-    return question->deadline_ns && question->clock_ns() + work_ahead * NS_PER_WORK >= question->deadline_ns;
+    return (plan->stage == STAGE_SAMPLING && plan->inquiry.fleet->host->hurries) ||
+           (question->deadline_ns && question->clock_ns() + work_ahead * NS_PER_WORK >= question->deadline_ns);
 }
 
 static void take_navigated_way(Plan *plan, bool complete) {
@@ -120,7 +123,8 @@ static SearchResult change(Plan *plan, int64_t *work) {
     const Inquiry *inquiry = &plan->inquiry;
     const Grid *grid = plan->base->grid;
     if (inquiry->changes->count) {
-        const DeltaContext context = {.now_ms = inquiry->now_ms, .cells_meant = inquiry->batch->wishes->cells_meant};
+        const DeltaContext context = {inquiry->now_ms, inquiry->batch->wishes->cells_meant, plan->bodies,
+                                      plan->body_count};
         const Status status = grid_edit(grid, inquiry->changes, &context, &plan->update, &inquiry->findings->fault);
         inquiry->findings->at_delta = status != STATUS_OK;
         *work -= plan->job.unsliced_work;
@@ -136,12 +140,13 @@ static SearchResult change(Plan *plan, int64_t *work) {
     if (!plan->terrain) {
         return SEARCH_NO_MEMORY;
     }
-    if (plan->tactics.heuristic != HEURISTIC_LANDMARKS || grid->frame->graph ||
-        atlas_fits(plan->atlas, plan->terrain->grid)) {
+    if (plan->tactics.heuristic != HEURISTIC_LANDMARKS || grid->frame->graph) {
         return begin_planning(plan);
     }
-    atlas_release(plan->atlas);
-    plan->atlas = atlas_new(plan->terrain->grid, plan->base->budget);
+    if (!atlas_fits(plan->atlas, plan->terrain->grid)) {
+        atlas_release(plan->atlas);
+        plan->atlas = atlas_new(plan->terrain->grid, plan->base->budget);
+    }
     plan->stage = STAGE_SURVEYING;
     return plan->atlas ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
 }
@@ -151,7 +156,6 @@ static SearchResult survey(Plan *plan, int64_t *work) {
     if (result != SEARCH_FOUND || plan->atlas->bare->failures) {
         return result == SEARCH_FOUND ? SEARCH_NO_MEMORY : result;
     }
-    plan->has_atlas = true;
     return begin_planning(plan);
 }
 
@@ -238,7 +242,6 @@ static SearchResult take_sampled_way(Plan *plan) {
         way->line_next = 1;
         way->cost = answer.cost;
         way->turning = 0;
-        way->links = 0;
         way->goal = plan->goals[answer.goal];
         way->goal_place = station_lookup(plan->terrain->grid, &trip->goal, &trip->station).places[answer.goal];
         way->status = line_has_arrived(way, trip) ? WAY_ARRIVED : WAY_OK;
@@ -293,7 +296,7 @@ static size_t bytes_of(const Plan *plan) {
 
 static bool may_resume(Job *job) {
     Plan *plan = CONTAINER_OF(job, Plan, job);
-    plan->out_of_memory = !lend(plan, bytes_of(plan));
+    plan->out_of_memory |= !lend(plan, bytes_of(plan));
     return true;
 }
 
@@ -309,6 +312,7 @@ static bool dismantle(Job *job, int64_t *work) {
     sampler_free(plan->sampler);
     atlas_release(plan->atlas);
     route_free(&plan->route);
+    free(plan->bodies);
     grid_update_free(&plan->update);
     terrain_release(plan->terrain);
     terrain_release(plan->base);
@@ -329,12 +333,23 @@ static void finish(Job *job) {
     answer->stats = plan->route.stats;
     answer->stats.time_ns = job->busy_ns;
     host->searches.counters.expanded += answer->stats.expanded;
-    inquiry_shelve(inquiry, plan->base, plan->has_atlas ? plan->atlas : NULL);
+    inquiry_leave(inquiry, plan->base,
+                  plan->atlas && inquiry->findings->status == STATUS_OK && !plan->atlas->bare->failures ? plan->atlas
+                                                                                                        : NULL);
     lend(plan, 0);
     batch_release(host, inquiry->batch);
     plan->job =
         (Job){.run = dismantle, .finish = free_plan, .unsliced_work = (int64_t)(bytes_of(plan) / BYTES_FREED_PER_WORK)};
     job_queue_push(&host->jobs, &plan->job);
+}
+
+static bool needs_lift(const Trip *trip, const Grid *grid) {
+    const Places goals = station_lookup(grid, &trip->goal, &trip->station);
+    bool needs = true;
+    for (size_t i = 0; i < goals.count; i++) {
+        needs &= goals.places[i].floor != trip->position.floor;
+    }
+    return needs;
 }
 
 static Status check(const Inquiry *inquiry, Trip *trip) {
@@ -347,7 +362,10 @@ static Status check(const Inquiry *inquiry, Trip *trip) {
         rect_cells(grid_bounds(grid)) > ATLAS_MAX_CELLS) {
         return STATUS_NO_LANDMARKS;
     }
-    return trip_apply(trip, inquiry->reports, grid, inquiry->batch->wishes->cells_meant, &inquiry->findings->at_goal);
+    const Status status =
+        trip_apply(trip, inquiry->reports, grid, inquiry->batch->wishes->cells_meant, &inquiry->findings->at_goal);
+    const bool rides = !algorithm_samples(question->algorithm) || question->algorithm == ALGORITHM_A_STAR_THEN_RRT_STAR;
+    return status == STATUS_OK && !rides && needs_lift(trip, grid) ? STATUS_NEEDS_LIFT : status;
 }
 
 static Tactics tactics_for(const Question *question) {
@@ -375,10 +393,11 @@ void plan_begin(const Inquiry *inquiry) {
     }
     plan->inquiry = *inquiry;
     plan->base = base;
+    plan->out_of_memory = !fleet_bodies(inquiry->fleet, &inquiry->changes->source, &plan->bodies, &plan->body_count);
     plan->route = route_copy(answer);
     plan->route.trip.vehicle.numbers[VEHICLE_SWITCH_MARGIN] = 0;
     plan->tactics = tactics_for(inquiry->question);
-    plan->atlas = plan->tactics.heuristic == HEURISTIC_LANDMARKS ? atlas_retain(inquiry->shelf->atlas) : NULL;
+    plan->atlas = plan->tactics.heuristic == HEURISTIC_LANDMARKS ? inquiry_atlas(inquiry) : NULL;
     plan->began_ns = inquiry->question->clock_ns();
     plan->job = (Job){.run = run,
                       .may_resume = may_resume,

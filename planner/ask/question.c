@@ -1,39 +1,46 @@
 #include "planner/ask/question.h"
 
-/* Nothing trims a terrain on the shelf, so only a small one is kept. */
-enum { MOST_SHELVED_TILES = 4096 };
+/* Nothing trims a terrain that is left over, so only a small one is kept. */
+enum { MOST_LEFT_TILES = 4096 };
 
 Terrain *inquiry_terrain(const Inquiry *inquiry, const Vehicle *vehicle) {
     Fleet *fleet = inquiry->fleet;
     const Profile profile = vehicle_profile(vehicle);
     const Kind *kind = kinds_find(&fleet->kinds, &profile);
-    Terrain *shelved = inquiry->shelf->terrain;
-    if (kind || (shelved && profile_equal(&shelved->profile, &profile))) {
-        return terrain_retain(kind ? kind_terrain(kind) : shelved);
+    Terrain *left = inquiry->leftovers->terrain;
+    if (kind || (left && profile_equal(&left->profile, &profile))) {
+        return terrain_retain(kind ? kind_terrain(kind) : left);
     }
     return terrain_new(&fleet->kinds.pool->budget, fleet->map->grid, &profile);
 }
 
-void inquiry_shelve(const Inquiry *inquiry, Terrain *terrain, Atlas *atlas) {
-    Shelf *shelf = inquiry->shelf;
+Atlas *inquiry_atlas(const Inquiry *inquiry) {
+    Atlas *atlas = inquiry->leftovers->atlas;
+    inquiry->leftovers->atlas = atlas_is_surveyed(atlas) ? atlas_retain(atlas) : NULL;
+    return atlas;
+}
+
+void inquiry_leave(const Inquiry *inquiry, Terrain *terrain, Atlas *atlas) {
+    Leftovers *leftovers = inquiry->leftovers;
     const Grid *grid = inquiry->fleet->map->grid;
     if (terrain && terrain->grid == grid && !kinds_find(&inquiry->fleet->kinds, &terrain->profile)) {
-        terrain_release(shelf->terrain);
-        shelf->terrain = terrain->derived <= MOST_SHELVED_TILES ? terrain_retain(terrain) : NULL;
+        terrain_release(leftovers->terrain);
+        leftovers->terrain = terrain->derived <= MOST_LEFT_TILES ? terrain_retain(terrain) : NULL;
     }
-    if (atlas_fits(atlas, grid) && !shelf->atlas) {
-        shelf->atlas = atlas_retain(atlas);
+    if (atlas_fits(atlas, grid) && !atlas_is_surveyed(leftovers->atlas)) {
+        atlas_release(leftovers->atlas);
+        leftovers->atlas = atlas_retain(atlas);
     }
 }
 
-void shelf_tidy(Shelf *shelf, const Grid *grid) {
-    if (shelf->terrain && shelf->terrain->grid != grid) {
-        terrain_release(shelf->terrain);
-        shelf->terrain = NULL;
+void leftovers_tidy(Leftovers *leftovers, const Grid *grid) {
+    if (leftovers->terrain && leftovers->terrain->grid != grid) {
+        terrain_release(leftovers->terrain);
+        leftovers->terrain = NULL;
     }
-    if (!grid || !atlas_fits(shelf->atlas, grid)) {
-        atlas_release(shelf->atlas);
-        shelf->atlas = NULL;
+    if (!grid || !atlas_fits(leftovers->atlas, grid)) {
+        atlas_release(leftovers->atlas);
+        leftovers->atlas = NULL;
     }
 }
 

@@ -13,7 +13,6 @@ typedef enum {
     ALGORITHM_RRT_STAR,
     ALGORITHM_RRT_THEN_A_STAR,
     ALGORITHM_A_STAR_THEN_RRT_STAR,
-    ALGORITHMS,
 } Algorithm;
 
 typedef struct {
@@ -50,7 +49,7 @@ typedef struct {
 typedef struct {
     Terrain *terrain;
     Atlas *atlas;
-} Shelf;
+} Leftovers;
 
 /* All that a question is answered from. It stays until `batch` is released, which its answer does. */
 typedef struct {
@@ -60,7 +59,7 @@ typedef struct {
     const Delta *changes;
     int64_t now_ms;
     Fleet *fleet;
-    Shelf *shelf;
+    Leftovers *leftovers;
     Batch *batch;
     Findings *findings;
 } Inquiry;
@@ -68,11 +67,14 @@ typedef struct {
 /* Of the map as it is now, retained. NULL without memory. Home thread only. */
 Terrain *inquiry_terrain(const Inquiry *inquiry, const Vehicle *vehicle);
 
+/* Shared if it is surveyed, and otherwise taken from the leftovers. May be NULL. Home thread only. */
+Atlas *inquiry_atlas(const Inquiry *inquiry);
+
 /* Keeps a terrain or an atlas for later questions, if it is still of use. Either may be NULL. Home thread only. */
-void inquiry_shelve(const Inquiry *inquiry, Terrain *terrain, Atlas *atlas);
+void inquiry_leave(const Inquiry *inquiry, Terrain *terrain, Atlas *atlas);
 
 /* Lets go of what does not fit that grid; with NULL, of all. */
-void shelf_tidy(Shelf *shelf, const Grid *grid);
+void leftovers_tidy(Leftovers *leftovers, const Grid *grid);
 
 void findings_free(Findings *findings);
 

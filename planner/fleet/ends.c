@@ -75,19 +75,19 @@ void ends_set_start(Ends *ends, Point point, Cell cell, bool resumes) {
     ends->resumed = NULL;
 }
 
-/* Whether it is on a clear cell, with nothing between it and the centre. */
+bool point_joins_at_once(Point point, Cell cell, Terrain *terrain, LeadKind kind) {
+    const Point centre = point_of(cell);
+    return terrain_is_clear(terrain, cell) &&
+           (point_equal(point, centre) || (kind == LEAD_OUT ? sight_keeps_radius(terrain, point, centre)
+                                                            : sight_keeps_radius(terrain, centre, point)));
+}
+
 static bool joins_at_once(const End *end, Terrain *terrain, LeadKind kind, Rect *watched) {
     const Cell cell = end->gates->cell;
-    const Point centre = point_of(cell);
-    if (!terrain_is_clear(terrain, cell)) {
-        return false;
+    if (terrain_is_clear(terrain, cell) && !point_equal(end->point, point_of(cell))) {
+        *watched = rect_union(*watched, rect_grow(rect_of(cell), 2));
     }
-    if (point_equal(end->point, centre)) {
-        return true;
-    }
-    *watched = rect_union(*watched, rect_grow(rect_of(cell), 2));
-    return kind == LEAD_OUT ? sight_keeps_radius(terrain, end->point, centre)
-                            : sight_keeps_radius(terrain, centre, end->point);
+    return point_joins_at_once(end->point, cell, terrain, kind);
 }
 
 /* The part of the former way that did the job of the lead in hand. False if none did. */

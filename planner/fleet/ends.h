@@ -58,6 +58,9 @@ SearchResult ends_find_start(Ends *ends, const EndsQuestion *question, int64_t *
  * which is on a lead of the former way. */
 void ends_set_start(Ends *ends, Point point, Cell cell, bool resumes);
 
+/* Whether a point is on a clear cell, with nothing between it and the centre, so that it needs no lead. */
+bool point_joins_at_once(Point point, Cell cell, Terrain *terrain, LeadKind kind);
+
 /* Gives the goals' gates in turn. Start with NULL, which also ends them. */
 const Gate *ends_next_gate(const Ends *ends, const Gate *gate);
 

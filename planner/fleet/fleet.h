@@ -17,6 +17,7 @@ typedef struct {
     size_t session_count, max_sessions;
     size_t max_kinds; /* on each map */
     SearchTracer *tracer;
+    atomic_bool hurries; /* plans that would go on improving end now */
 } Host;
 
 void host_init(Host *host, size_t memory_bytes, size_t max_sessions, size_t max_kinds);

@@ -124,11 +124,6 @@ bool way_seek(Way *way, Point point, double tolerance, Terrain *terrain) {
     return true;
 }
 
-static int64_t link_cost(Terrain *terrain, Point from, Point to) {
-    const uint32_t weights = terrain_weight(terrain, cell_at(from)) + terrain_weight(terrain, cell_at(to));
-    return llround(point_distance(from, to) * STEP_STRAIGHT * weights);
-}
-
 /* A pose off its cell's centre joins the path a little way on, so that it never doubles back. */
 static bool fit_start(Way *way, Terrain *terrain) {
     const Path *path = way->path;
@@ -144,8 +139,7 @@ static bool fit_start(Way *way, Terrain *terrain) {
         way->joint = sight_keeps_radius(terrain, way->start, point_of(ahead)) ? ahead : way->at;
     }
     way->watched[0] = rect_union(way->watched[0], rect_grow(rect_between(cell_at(way->start), way->joint), 1));
-    way->links +=
-        link_cost(terrain, way->start, point_of(way->joint)) - (int64_t)leg_toll(way, terrain, way->at, way->joint);
+
     return !cell_equal(way->joint, way->at) || sight_keeps_radius(terrain, way->start, point_of(way->at));
 }
 
@@ -161,7 +155,6 @@ static void fit_goal(Way *way, Terrain *terrain) {
         const Cell before = cell_step(end, cell_heading(path->points[path->count - 2], end), -1);
         way->last = sight_keeps_radius(terrain, point_of(before), way->goal) ? before : end;
     }
-    way->links += link_cost(terrain, point_of(way->last), way->goal) - (int64_t)leg_toll(way, terrain, way->last, end);
 }
 
 static bool has_arrived(const Way *way, const Trip *trip) {
@@ -180,14 +173,10 @@ bool way_fit(Way *way, const Trip *trip, Terrain *terrain) {
         turns_face(&turns, bearing_of_place(way->frame, &way->goal_place));
     }
     way->turning = turns.cost;
-    way->links = 0;
     const bool joins = fit_start(way, terrain);
     fit_goal(way, terrain);
     way->direct = way->next + 1 >= path->count && cell_equal(way->joint, path_end(path)) &&
                   !point_equal(way->goal, point_of(way->joint)) && sight_keeps_radius(terrain, way->start, way->goal);
-    if (way->direct) {
-        way->links = link_cost(terrain, way->start, way->goal) - (int64_t)way->cost;
-    }
     way->status = has_arrived(way, trip) ? WAY_ARRIVED : WAY_OK;
     return joins || way->direct;
 }

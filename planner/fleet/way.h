@@ -57,8 +57,7 @@ typedef struct {
     Rect watched[2];  /* any change near these may change how it starts, and how it ends */
     uint32_t line_next;
     Cell joint, last;
-    int64_t links; /* what the straight ends cost, less the steps that they save */
-    double ahead;  /* the share of leg `next` of the trail that is left */
+    double ahead; /* the share of leg `next` of the trail that is left */
     Point start, goal;
     Place goal_place;
 } Way;
@@ -98,6 +97,7 @@ static inline bool way_is_found(const Way *way) {
     return way->path || way->trail || way->is_free;
 }
 
+/* On a grid it is counted from cell to cell, so that equally cheap paths cost the same however the ends join them. */
 static inline Cost way_total(const Way *way) {
-    return way->cost + way->turning + (Cost)way->links;
+    return way->cost + way->turning;
 }

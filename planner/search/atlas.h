@@ -7,7 +7,7 @@
 /* A way then has fewer edges than a landmark survey allows. */
 enum { ATLAS_MAX_CELLS = 1 << 21 };
 
-/* Immutable once surveyed. */
+/* Immutable once surveyed. Until then it has one owner. */
 typedef struct {
     Refcount refs;
     Terrain *bare;
@@ -21,6 +21,10 @@ Atlas *atlas_new(const Grid *grid, Budget *budget);
 
 Atlas *atlas_retain(Atlas *atlas);
 void atlas_release(Atlas *atlas);
+
+static inline bool atlas_is_surveyed(const Atlas *atlas) {
+    return atlas && atlas->survey.columns == GRAPH_POTENTIALS;
+}
 
 static inline bool atlas_fits(const Atlas *atlas, const Grid *grid) {
     const Grid *own = atlas ? atlas->bare->grid : NULL;

@@ -15,7 +15,7 @@ struct Site {
     Effects *edits; /* in order; the first is being worked out, and reports go on meanwhile */
     size_t users;
     int64_t next_expiry_ms;
-    Shelf shelf;
+    Leftovers leftovers;
     Map map;
 };
 
@@ -42,7 +42,7 @@ static void site_release(Site *site) {
     if (--site->users == 0) {
         fleet_free(&site->fleet);
         search_pool_adjust(&site->fleet.host->searches, sizeof *site, 0);
-        shelf_tidy(&site->shelf, NULL);
+        leftovers_tidy(&site->leftovers, NULL);
         block_history_clear(&site->map.history);
         grid_release(site->map.grid);
         free(site);
@@ -128,7 +128,7 @@ static Status commit_edit(Site *site, Effects *effects) {
     block_history_add(&site->map.history, site->map.version, before, update->grid);
     site->map.grid = grid_retain(update->grid);
     site->map.version += changes;
-    shelf_tidy(&site->shelf, update->grid);
+    leftovers_tidy(&site->leftovers, update->grid);
     site->next_expiry_ms = grid_next_expiry(update->grid);
     change_log_append(&site->map.log, &update->falls);
     if (site->listener.map_changed && (changes || update->renewed)) {
@@ -205,7 +205,7 @@ static bool ask(Site *site, const Command *command, Effects *effects) {
     effects->findings = calloc(1, sizeof(Findings));
     const Inquiry inquiry = {&command->question, command->reports, command->report_count,
                              &command->delta,    command->now_ms,  &site->fleet,
-                             &site->shelf,       &effects->batch,  effects->findings};
+                             &site->leftovers,   &effects->batch,  effects->findings};
     if (effects->findings) {
         (command->kind == COMMAND_PLAN ? plan_begin : matrix_begin)(&inquiry);
     }

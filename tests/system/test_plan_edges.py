@@ -162,7 +162,7 @@ class ExactTest(QuestionTest):
                     self.assertEqual([plan.get(key) for key in keys], [route.get(key) for key in keys], trip)
         aside = pose(11.8, 20.2)
         self.assertEqual(self.plan(start=aside, goal="dock")["path"], [aside, pose(12.25, 20.25)])
-        self.assertAlmostEqual(self.costs([aside], ["dock"])[0][0], math.hypot(0.45, 0.05), 5)
+        self.assertEqual(self.costs([aside], ["dock"]), [[0.5]])
 
     def test_a_smooth_path_is_straight_but_for_what_is_supposed(self) -> None:
         self.upload({"width": 12, "height": 6})

@@ -1,6 +1,7 @@
 """Plans and matrices, beside sessions and an independent search."""
 
 import itertools
+import json
 import math
 import random
 from typing import Any
@@ -89,9 +90,11 @@ class PlanTest(DaemonTest):
             floors = [random_rows(dice, 20, 20, "." * 40 + "#2") for _ in range(2)]
             lift = {"places": [[9, 9, 0], [dice.choice([9, 4]), 9, 1]], "cost": dice.choice([0.1, 700])}
             zones = {"z": {"rect": [3, 0, 6, 15], "one_way": [0, 1]}, "y": {"rect": [12, 4, 15, 19], "cost": 3}}
-            self.upload({"floors": floors, "lifts": [lift], "zones": zones})
+            self.upload({"floors": floors, "lifts": [lift], "zones": zones, "resolution": 1})
             places = [[dice.randrange(20), dice.randrange(20), dice.choice([0, 0, 1])] for _ in range(5)]
-            vehicle = {"radius": [0, 0.6][seed % 2], "turn_cost": [0, 0, 2][seed % 3]}
+            if seed % 4 > 1:
+                places = [{"x": x + dice.random(), "y": y + dice.random(), "floor": floor} for x, y, floor in places]
+            vehicle = {"radius": [0, 0.6][seed % 2], "turn_cost": [0, 0, 0, 0, 2][seed % 5]}
             statuses |= self.check_against_sessions(places, vehicle, random_changes(dice, 20))
         self.assertEqual(statuses, {"ok", "arrived", "no_path"})
 
@@ -153,6 +156,35 @@ class PlanTest(DaemonTest):
                 reach = max(abs(a - b) for cell in path for a, b in zip(cell, start))
                 self.assertLessEqual(reach, limit.get("window", 30))
         self.assertLessEqual({"ok", "partial", "no_path"}, statuses)
+
+    def test_a_what_if_from_a_session_spares_its_body(self) -> None:
+        self.upload({"rows": ROWS})
+        self.client.ok("PUT", f"{HALL}/sessions/a", TRIP)
+        changes = [{"cell": TRIP["start"], "blocked": True}]
+        self.assertEqual([self.plan(**TRIP, changes=changes, source=name)["cost"] for name in "ab"], [4, None])
+
+    def test_short_plans_get_through_a_survey_together(self) -> None:
+        self.upload({"width": 200, "height": 200})
+        plans = (self.plan(**TRIP, heuristic="landmarks", budget_ms=5) for _ in range(5000))
+        self.assertEqual(next(plans)["status"], "timeout")
+        self.assertIn(4, (route["cost"] for route in plans))
+
+    def test_sampling_refuses_what_it_would_ignore(self) -> None:
+        self.upload({"floors": [ROWS, ROWS], "lifts": [{"places": [[0, 0, 0], [0, 0, 1]], "cost": 1}]})
+        for more, pointer in (({"goal": [4, 0, 1]}, "/algorithm"), ({"vehicle": {"moves": 4}}, "/vehicle/moves")):
+            reply = self.client.call("POST", f"{HALL}/plan", {**TRIP, "algorithm": "rrt", **more})
+            self.assertEqual((reply.status, reply.json["pointer"]), (422, pointer))
+
+    def test_stopping_ends_sampling_with_its_best_path(self) -> None:
+        daemon = self.daemon()
+        daemon.client().ok("PUT", HALL, {"rows": ROWS})
+        body = json.dumps({"start": [0, 1], "goal": [4, 1], "algorithm": "astar_then_rrt_star", "budget_ms": 60000})
+        wire = self.wire(daemon).head(f"POST {HALL}/plan", f"Content-Length: {len(body)}").send(body)
+        daemon.client().ok("GET", HALL)
+        daemon.stop()
+        route = wire.reply().json
+        self.assertEqual(route["status"], "ok")
+        self.assertLess(route["stats"]["time_us"], 30e6)
 
     def test_out_of_time_is_a_timeout(self) -> None:
         side = 1000 if SANITIZED else 3000

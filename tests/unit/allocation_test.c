@@ -146,7 +146,6 @@ static json_t *state_after(const Step *script, size_t steps) {
 }
 
 static void fail_each_allocation(const Step *script, size_t step) {
-    json_set_alloc_funcs(__wrap_malloc, free);
     json_t *before = state_after(script, step);
     json_t *after = state_after(script, step + 1);
     long failing = 0;

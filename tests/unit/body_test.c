@@ -102,7 +102,7 @@ START_TEST(a_path_begins_and_ends_at_the_very_points) {
     const Route *route = send(trip((Point){3.2, 4}, (Point){15.4, 4}, 1, 0));
     ck_assert_str_eq(text_of(route), "3.2,4 15.4,4");
     ck_assert_double_eq_tol(way_measure(&route->way, TRACE_WAYPOINTS, 0).length, 12.2 * CELL_M, 1e-9);
-    ck_assert_double_eq_tol(cost_in_cells(way_total(&route->way)), 12.2, 1e-6);
+    ck_assert_double_eq_tol(cost_in_cells(way_total(&route->way)), 12, 1e-6);
 }
 
 START_TEST(a_door_admits_exactly_its_own_width) {

@@ -314,6 +314,7 @@ START_TEST(a_picture_shows_lanes_and_what_is_on_them) {
     given("PUT " MAP "/zones/z", "{" RECT(1, 1, 2, 1) ",'blocked':true}");
     ck_assert_str_eq(given("GET " MAP "/picture.txt", ""), "T33<3333G\nX.......*\nX.ZZZ...*\nX.......*\nX---S****\n");
     ck_assert_str_eq(given("GET " MAP "/picture.txt?rect=3,0,5,1&scale=1", ""), ".*.\n**.\n");
+    ck_assert_str_eq(given("GET " MAP "/picture.txt?rect=3,-1,5,1&scale=1", ""), ".*.\n**.\n...\n");
     ck_assert(strncmp(given("GET " MAP "/picture.png", ""), "\x89PNG", 4) == 0);
     assert_holds(send_text("GET " MAP "/picture.txt?rect=0,0,9999,9999&scale=64", "")->body.data, "too_large");
 }

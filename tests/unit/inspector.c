@@ -345,6 +345,11 @@ static const char *inspect_sums(Outlook *outlook, const Way *way, const Track *t
     const double speed = outlook->trip->vehicle.numbers[VEHICLE_SPEED];
     const double size = outlook->world->layout.resolution;
     double cost = turns_from(outlook, &cells, 0, outlook_facing(outlook, outlook->trip->position), way->goal_place);
+    for (const Dot *to = cells.dots + 1; to < cells.dots + cells.count; to++) {
+        cost += to[-1].level != to->level
+                    ? outlook_step(outlook, GROUND_CLEAR, spot_of(to[-1]), spot_of(*to))
+                    : dot_distance(to[-1], *to) * (weight_at(outlook, to[-1]) + weight_at(outlook, *to)) / 2;
+    }
     WayMeasure sum = {0};
     for (size_t leg = 1; leg < track->count; leg++) {
         const Dot from = track->dots[leg - 1];
@@ -356,7 +361,6 @@ static const char *inspect_sums(Outlook *outlook, const Way *way, const Track *t
                              : is_link(outlook, track, leg) ? stated_limit(outlook, track->paces[leg])
                                                             : fmin(outlook_speed_limit(outlook, spot_of(from)),
                                                                    outlook_speed_limit(outlook, spot_of(to)));
-        cost += rides ? length : length * (weight_at(outlook, from) + weight_at(outlook, to)) / 2;
         sum.length += rides ? 0 : length * size;
         sum.time_s += speed > 0 ? length * size / fmin(speed, limit) : 0;
     }
