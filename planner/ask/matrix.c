@@ -6,7 +6,7 @@
 #include "planner/search/flood.h"
 
 /* Each job holds a search, so a large map gets few. */
-enum { MOST_JOBS = 8, FEW_JOBS = 2, SMALL_MATRIX_CELLS = 1 << 14, BYTES_CLEARED_PER_WORK = 256 };
+enum { MOST_JOBS = 4, FEW_JOBS = 2, SMALL_MATRIX_CELLS = 1 << 14, BYTES_CLEARED_PER_WORK = 256 };
 
 /* A flood goes every way, so a line with fewer pairs is quicker to plan. */
 enum { LEAST_FLOODED = 4 };

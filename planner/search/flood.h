@@ -8,15 +8,17 @@
 enum { FLOOD_MOST_CELLS = 1 << 22, FLOOD_RING = 512 };
 
 typedef struct {
-    Cell *cells;
+    uint32_t *cells;
     size_t count, capacity;
 } FloodBucket;
 
 /* Zero is empty. It can be used again and again on one space. */
 typedef struct {
     uint64_t *words; /* row by row, with a border */
+    uint16_t *moves; /* likewise: the terrain's, or all ones until the cell is first expanded */
     ptrdiff_t stride;
     Edge *edges;
+    ptrdiff_t offsets[HEADING_COUNT];
     size_t bytes, waiting, taken;
     uint64_t level; /* in units: every cost below it is final */
     FloodBucket ring[FLOOD_RING];
