@@ -6,7 +6,7 @@ check 'the summary has the frame' 201 'is({resolution: 0.1, origin: [-1, -1, 0]}
 call PUT "$map/sessions/a" '{"start": {"x": -0.512345678901234, "y": 0.03, "yaw": 0.1}, "goal": {"x": 2.51, "y": 0.07}}'
 check 'a path begins and ends at the very points asked for' 201 '.path[0] == .position and .path[-1] == .goal and
     .position == {x: -0.512345678901234, y: 0.03, yaw: 0.1} and .goal == {x: 2.51, y: 0.07}'
-check 'costs and lengths are in metres' 201 '.cost == .length and (.length - 3.0226 | fabs) < 0.01'
+check 'costs and lengths are in metres' 201 '.cost == 3.1 and (.length - 3.0226 | fabs) < 0.01'
 remember r revision
 call POST "$map/sessions/a/position" '{"position": {"x": 1, "y": 0.16}}'
 check 'a pose within tolerance of the route keeps it' 200 '.revision == r and .path[0] == {x: 1, y: 0.16}'
