@@ -2,7 +2,7 @@ PRAGMA application_id = 1179406420;
 PRAGMA user_version = 1;
 BEGIN TRANSACTION;
 CREATE TABLE clock (microseconds INTEGER NOT NULL, is_backup INTEGER NOT NULL);
-INSERT INTO "clock" VALUES(1799217832628220,0);
+INSERT INTO "clock" VALUES(1799343439645942,0);
 CREATE TABLE maps (id TEXT PRIMARY KEY, version INTEGER NOT NULL, grid INTEGER NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;
 INSERT INTO "maps" VALUES('furnished',8,2,3027068802);
 INSERT INTO "maps" VALUES('lanes',9,1,4141060);
@@ -26,8 +26,8 @@ INSERT INTO "parts" VALUES(1,'zone','three','{"zone":"three","rect":[{"x":7,"y":
 INSERT INTO "parts" VALUES(1,'area','7772b074bb1255c3','{"area":"7772b074bb1255c3","cell":{"x":0,"y":9},"blocked":true}',3696845862);
 INSERT INTO "parts" VALUES(1,'source','lidar','{"source":"lidar","ttls_s":[null],"cells":"BHC"}',314575472);
 INSERT INTO "parts" VALUES(1,'area','4af9c40269e08ff7','{"area":"4af9c40269e08ff7","cell":{"x":1,"y":9},"blocked":true,"source":"lidar"}',4054806015);
-INSERT INTO "parts" VALUES(1,'source','','{"source":null,"ttls_s":[4799217832.638],"cells":"BHC"}',686492816);
-INSERT INTO "parts" VALUES(1,'area','a955442b207fb686','{"area":"a955442b207fb686","cell":{"x":2,"y":9},"blocked":true,"ttl_s":4799217832.638}',524519607);
+INSERT INTO "parts" VALUES(1,'source','','{"source":null,"ttls_s":[4799343439.659],"cells":"BHC"}',877563441);
+INSERT INTO "parts" VALUES(1,'area','a955442b207fb686','{"area":"a955442b207fb686","cell":{"x":2,"y":9},"blocked":true,"ttl_s":4799343439.659}',239435031);
 INSERT INTO "parts" VALUES(1,'area','01db856ae340a03d','{"area":"01db856ae340a03d","rect":[{"x":7,"y":3,"floor":1},{"x":9,"y":5,"floor":1}],"blocked":false,"cost":3}',2202648418);
 INSERT INTO "parts" VALUES(1,'area','4fcf7a0c7777d266','{"area":"4fcf7a0c7777d266","rect":[{"x":7,"y":3,"floor":1},{"x":9,"y":5,"floor":1}],"blocked":true,"wall":true}',1331620685);
 INSERT INTO "parts" VALUES(2,'frame','','{"floors":[{"width":40,"height":40,"resolution":0.1,"origin":[-1,-1,0]},{"width":35,"height":12,"resolution":0.1,"origin":[2,1,0.25]}],"lifts":[
@@ -35,9 +35,9 @@ INSERT INTO "parts" VALUES(2,'frame','','{"floors":[{"width":40,"height":40,"res
 INSERT INTO "parts" VALUES(2,'station','dock','{"station":"dock","places":[[30,6,1],{"x":3.51,"y":2.03,"yaw":1,"floor":1}]}',72720307);
 INSERT INTO "parts" VALUES(2,'zone','keep','{"zone":"keep","polygon":[{"x":0.1,"y":0},{"x":1,"y":0.1},{"x":0.5,"y":1}],"blocked":true,"types":["tug"],"loaded":true,"allow_exit":true}',2319674014);
 INSERT INTO "parts" VALUES(2,'zone','lane','{"zone":"lane","rect":[[8,0,1],[15,11,1]],"blocked":false,"cost":1.5,"max_speed":0.4,"one_way":[1,0]}',1024253182);
-INSERT INTO "parts" VALUES(2,'zone','spill','{"zone":"spill","cells":[[30,20],[31,20]],"blocked":true,"ttl_s":4799217832.643}',2661510285);
+INSERT INTO "parts" VALUES(2,'zone','spill','{"zone":"spill","cells":[[30,20],[31,20]],"blocked":true,"ttl_s":4799343439.665}',2279841451);
 INSERT INTO "parts" VALUES(2,'source','lidar','{"source":"lidar","ttls_s":[null],"cells":"B6KDGBaDGBgeDCBeDC"}',3393287065);
-INSERT INTO "parts" VALUES(2,'source','','{"source":null,"ttls_s":[4799217832.644],"cells":"B7KDFBbDFBgeDCBeDC"}',2491490532);
+INSERT INTO "parts" VALUES(2,'source','','{"source":null,"ttls_s":[4799343439.667],"cells":"B7KDFBbDFBgeDCBeDC"}',2778467549);
 CREATE TABLE retired (bucket INTEGER PRIMARY KEY, version INTEGER NOT NULL);
 CREATE TABLE sessions (map TEXT, id TEXT, json TEXT NOT NULL, in_metres INTEGER NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (map, id)) WITHOUT ROWID;
 INSERT INTO "sessions" VALUES('furnished','cart','{"start":[3,3,1],"goal":[20,25,0],"vehicle":{"moves":4,"unknown":"blocked"}}',0,2627413195);
