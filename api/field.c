@@ -66,14 +66,25 @@ bool field_expect(const Field *field, bool holds, const char *what) {
                         : field_fail(field, PROBLEM_MISSING_KEY, "is missing. It must be %s.", what);
 }
 
-bool words_include(const char *words, Text word) {
-    for (Text rest = {words, strlen(words)}; rest.size;) {
+static bool find_word(const char *words, Text word, uint32_t *index) {
+    *index = 0;
+    for (Text rest = {words, strlen(words)}; rest.size; ++*index) {
         const Text next = text_trim(text_split(&rest, ','));
         if (next.size == word.size && memcmp(next.data, word.data, word.size) == 0) {
             return true;
         }
     }
     return false;
+}
+
+bool words_include(const char *words, Text word) {
+    uint32_t index = 0;
+    return find_word(words, word, &index);
+}
+
+bool field_word(const Field *field, const char *words, uint32_t *index) {
+    return find_word(words, (Text){json_string_value(field->value), json_string_length(field->value)}, index) ||
+           field_fail(field, PROBLEM_BAD_VALUE, "must be one of: %s.", words);
 }
 
 bool field_object(const Field *field, Keys keys) {

@@ -50,6 +50,7 @@ bool words_include(const char *words, Text word);
 bool field_object(const Field *field, Keys keys);
 bool field_array(const Field *field, size_t *count);
 bool field_text(const Field *field, Text *text);
+bool field_word(const Field *field, const char *words, uint32_t *index);
 bool field_boolean(const Field *field, bool *value);
 bool field_whole(const Field *field, int64_t least, int64_t most, int64_t *value);
 bool field_number(const Field *field, double least, double most, double *value);

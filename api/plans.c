@@ -22,15 +22,9 @@ static uint64_t clock_ns(void) {
 
 /* Gives the word's place in the list, from 1, or 0 for a field that is not given. */
 static bool read_choice(const Field *field, const char *words, uint32_t *choice) {
-    const Text given = {json_string_value(field->value), json_string_length(field->value)};
-    Text rest = {words, strlen(words)};
-    for (*choice = field_is_given(field); *choice && rest.size; ++*choice) {
-        const Text word = text_trim(text_split(&rest, ','));
-        if (word.size == given.size && memcmp(word.data, given.data, word.size) == 0) {
-            return true;
-        }
-    }
-    return !*choice || field_fail(field, PROBLEM_BAD_VALUE, "must be one of: %s.", words);
+    const bool read = !field_is_given(field) || field_word(field, words, choice);
+    *choice += field_is_given(field);
+    return read;
 }
 
 static bool read_number(const Field *root, const char *key, double least, double most, double *number) {

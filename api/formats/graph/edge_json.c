@@ -117,7 +117,8 @@ static bool read_variant(Assembly *assembly, const Field *field, void *draft) {
     return member_boolean(assembly, field, &edge_of(draft)->is_variant);
 }
 
-static bool read_peripheral(Assembly *assembly, const Field *object) {
+static bool read_peripheral(Assembly *assembly, const Field *object, void *draft) {
+    (void)draft;
     const Field location = field_member(object, "location");
     const Field operation = field_member(object, "operation");
     const Field must_complete = field_member(object, "must_complete");
@@ -134,16 +135,7 @@ static bool read_peripheral(Assembly *assembly, const Field *object) {
 
 static bool read_peripherals(Assembly *assembly, const Field *list, void *draft) {
     (void)draft;
-    size_t count = 0;
-    bool read = field_array(list, &count);
-    buffer_add_text(&assembly->json, "[");
-    for (size_t i = 0; read && i < count; i++) {
-        const Field item = field_item(list, i);
-        buffer_add(&assembly->json, ",", i > 0);
-        read = read_peripheral(assembly, &item);
-    }
-    buffer_add_text(&assembly->json, "]");
-    return read;
+    return member_list(assembly, list, read_peripheral);
 }
 
 #define EDGE_KEYS                                                                                                      \

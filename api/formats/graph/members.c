@@ -29,27 +29,22 @@ bool member_label(Assembly *assembly, const Field *field, void *element) {
     return member_name(assembly, field, &name);
 }
 
-bool member_labels(Assembly *assembly, const Field *list, void *element) {
+bool member_list(Assembly *assembly, const Field *list, bool (*read_item)(Assembly *, const Field *, void *)) {
     size_t count = 0;
     bool read = field_array(list, &count);
     buffer_add_text(&assembly->json, "[");
     for (size_t i = 0; read && i < count; i++) {
         const Field item = field_item(list, i);
         buffer_add(&assembly->json, ",", i > 0);
-        read = member_label(assembly, &item, element);
+        read = read_item(assembly, &item, NULL);
     }
     buffer_add_text(&assembly->json, "]");
     return read;
 }
 
-bool field_word(const Field *field, const char *words, uint32_t *index) {
-    Text rest = {words, strlen(words)};
-    for (*index = 0; json_is_string(field->value) && rest.size; ++*index) {
-        if (text_equals(text_trim(text_split(&rest, ',')), json_string_value(field->value))) {
-            return true;
-        }
-    }
-    return field_fail(field, PROBLEM_BAD_VALUE, "must be one of: %s.", words);
+bool member_labels(Assembly *assembly, const Field *list, void *element) {
+    (void)element;
+    return member_list(assembly, list, member_label);
 }
 
 bool field_angle(const Field *field, double *radians) {

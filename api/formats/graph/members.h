@@ -16,6 +16,8 @@ bool member_actions(Assembly *assembly, const Field *list, Span *rules);
 bool member_label(Assembly *assembly, const Field *field, void *element);
 bool member_labels(Assembly *assembly, const Field *list, void *element);
 
-/* These write nothing. `words` is split by ", ", and an angle is brought between -pi and pi. */
-bool field_word(const Field *field, const char *words, uint32_t *index);
+/* `read_item` is given no element. */
+bool member_list(Assembly *assembly, const Field *list, bool (*read_item)(Assembly *, const Field *, void *));
+
+/* Writes nothing, and brings the angle between -pi and pi. */
 bool field_angle(const Field *field, double *radians);
