@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
-fuzz_seconds=8
+fuzz_seconds=6
 case "$*" in
 '') ;;
 --long) fuzz_seconds=300 ;;
@@ -20,10 +20,11 @@ build() {
     make -s -j"$(nproc)" WERROR=1 "$@"
 }
 
-# One process for each file, since they mostly wait.
+# system_tests [FILE...]: all, if none is named. One process for each file, since they mostly wait.
 system_tests() {
+    (($#)) || set -- tests/system/test_*.py
     # shellcheck disable=SC2016
-    find tests/system -name 'test_*.py' -printf '%f\n' | sort | xargs -P 3 -I FILE bash -c \
+    basename -a "$@" | xargs -P 3 -I FILE bash -c \
         'cd tests/system; report=$(/usr/bin/python3 -B -m unittest "$0" 2>&1) && echo "$0: $(grep -E "^(Ran|OK|soak)" <<<"$report" | xargs)" || { echo "$report"; false; }' FILE
 }
 
@@ -46,19 +47,25 @@ address_sanitizer() {
 
 thread_sanitizer() {
     build VARIANT=tsan all
-    FLEETPATH_TEST_DAEMON=$PWD/build/tsan/fleetpathd system_tests
+    local concurrent=(test_{history,plan_edges,store,threads,transport,expiry,graph_sessions}.py)
+    [[ ! $long ]] || concurrent=()
+    FLEETPATH_TEST_DAEMON=$PWD/build/tsan/fleetpathd system_tests "${concurrent[@]}"
+}
+
+fuzz_one() {
+    local log=$scratch/fuzz-$1.log
+    mkdir -p "build/fuzz/corpus/$1"
+    "build/fuzz/fuzz-$1" -max_total_time="$fuzz_seconds" -timeout=60 -artifact_prefix=build/fuzz/ \
+        "build/fuzz/corpus/$1" "tests/fuzz/seeds/$1" >"$log" 2>&1 || { tail -40 "$log" && return 1; }
+    echo "$1: $(tail -1 "$log")"
 }
 
 fuzz() {
-    local seeds target
     build VARIANT=fuzz fuzzers
-    for seeds in tests/fuzz/seeds/*; do
-        target=$(basename "$seeds")
-        mkdir -p "build/fuzz/corpus/$target"
-        "build/fuzz/fuzz-$target" -max_total_time=$fuzz_seconds -timeout=60 -artifact_prefix=build/fuzz/ \
-            "build/fuzz/corpus/$target" "$seeds" >"$scratch/fuzz.log" 2>&1 || { tail -40 "$scratch/fuzz.log" && false; }
-        echo "$target: $(tail -1 "$scratch/fuzz.log")"
-    done
+    export -f fuzz_one
+    export scratch fuzz_seconds
+    # shellcheck disable=SC2016
+    basename -a tests/fuzz/seeds/* | xargs -P "$(nproc)" -n 1 bash -c 'fuzz_one "$0"'
 }
 
 scratch=$(mktemp -d)

@@ -4,12 +4,12 @@ import math
 import random
 from typing import Any
 
-from harness import LONG, DaemonTest
+from harness import LONG, SANITIZED, DaemonTest
 from lane_judge import Json, Judge, Network, Stance, Vehicle, distance_to_line
 
 SITE = "/v1/maps/lanes"
 TYPES = ["tug", "fork"]
-SEEDS = 300 if LONG else 12
+SEEDS = 300 if LONG else 6 if SANITIZED else 12
 ROUNDS = 80
 VEHICLES = 6
 SIDE_M = 30

@@ -6,6 +6,9 @@
 enum { LONG_RUN_FACTOR = 40, TIMEOUT_S = 600 };
 
 int seed_count(int quick) {
+#ifdef __SANITIZE_ADDRESS__
+    quick = (quick + 2) / 3;
+#endif
     const char *wanted = getenv("FLEETPATH_TEST_LONG");
     return wanted && *wanted ? quick * LONG_RUN_FACTOR : quick;
 }

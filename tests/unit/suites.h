@@ -19,7 +19,7 @@ void add_picture_tests(TCase *tests);
 void add_layout_tests(TCase *tests);
 void add_graph_map_tests(TCase *tests);
 
-/* `quick` seeds, or many more with FLEETPATH_TEST_LONG. */
+/* `quick` seeds, or many more with FLEETPATH_TEST_LONG, or a third of them under AddressSanitizer. */
 int seed_count(int quick);
 
 /* Makes one allocation fail after so many more, or none with -1. Returns what was left: -1 once it has failed. */
