@@ -170,6 +170,8 @@ static SearchResult begin_repair(Plan *plan) {
     findings->first.time_ns = question_of(plan)->clock_ns() - plan->began_ns;
     log->end = 0;
     change_log_append(log, &plan->update.falls);
+    /* Only the search is kept. No vehicle is on the first way, so it must not decide where the second begins. */
+    way_free(&plan->route.way);
     navigator_forget_goal(&plan->navigator);
     navigate(plan, STAGE_SEARCHING, plan->terrain, log);
     free(log);

@@ -15,6 +15,9 @@ EXACT = ["astar", "dijkstra", "dstar_lite", "lpa_star"]
 HEURISTICS = ["zero", "manhattan", "euclidean", "octile", "chebyshev", "blend", "landmarks"]
 SEEDS = 100 if LONG else 6
 
+# Its changes open a better way out of the margin for a pose.
+LEAD_MOVING_SEED = 67
+
 
 def random_rows(dice: random.Random, width: int, height: int, letters: str) -> list[str]:
     return ["".join(dice.choices(letters, k=width)) for _ in range(height)]
@@ -85,7 +88,7 @@ class PlanTest(DaemonTest):
 
     def test_they_agree_with_sessions_on_floors_with_bodies_and_zones(self) -> None:
         statuses: set[str] = set()
-        for seed in range(SEEDS):
+        for seed in (*range(SEEDS), LEAD_MOVING_SEED):
             dice = random.Random(seed)
             floors = [random_rows(dice, 20, 20, "." * 40 + "#2") for _ in range(2)]
             lift = {"places": [[9, 9, 0], [dice.choice([9, 4]), 9, 1]], "cost": dice.choice([0.1, 700])}
