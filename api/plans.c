@@ -44,7 +44,7 @@ static bool read_count(const Field *root, const char *key, int64_t least, int64_
 static bool check_keys(const Field *root, const Question *question, const Vehicle *vehicle) {
     const Algorithm algorithm = question->algorithm;
     const bool samples = algorithm_samples(algorithm);
-    const bool repairs = algorithm == ALGORITHM_D_STAR_LITE || algorithm == ALGORITHM_LPA_STAR;
+    const bool repairs = algorithm_repairs(algorithm);
     const bool estimates = !samples && algorithm != ALGORITHM_DIJKSTRA;
     const Field vehicle_field = field_member(root, "vehicle");
     const struct {

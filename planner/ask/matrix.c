@@ -1,6 +1,5 @@
 /* A line of the matrix is one search, grown from a target or a source and led to each of the others in turn. Between
- * clear cells it is a flood. Any other pair is planned as a session's trip is, so the costs are the
- * same. */
+ * clear cells it is a flood. Any other pair is planned as a session's trip is, so the costs are the same. */
 #include "planner/ask/matrix.h"
 
 #include "planner/search/flood.h"
@@ -41,6 +40,10 @@ struct Matrix {
 
 static size_t line_count(const Matrix *matrix) {
     return matrix->tactics.forwards ? matrix->sources : matrix->targets;
+}
+
+static size_t line_length(const Matrix *matrix) {
+    return matrix->tactics.forwards ? matrix->targets : matrix->sources;
 }
 
 static size_t source_of(const Clerk *clerk) {
@@ -119,7 +122,6 @@ static SearchResult work_on_pair(Clerk *clerk, int64_t *work) {
 
 static bool work_on_lines(Clerk *clerk, int64_t *work) {
     Matrix *matrix = clerk->matrix;
-    const size_t others = matrix->sources + matrix->targets - line_count(matrix);
     for (; *work > 0; --*work) {
         if (!clerk->has_line) {
             clerk->line = atomic_fetch_add(&matrix->next_line, 1);
@@ -132,7 +134,7 @@ static bool work_on_lines(Clerk *clerk, int64_t *work) {
         const SearchResult result = work_on_pair(clerk, work);
         clerk->out_of_memory = result == SEARCH_NO_MEMORY;
         clerk->other += result == SEARCH_FOUND;
-        clerk->has_line = clerk->other < others;
+        clerk->has_line = clerk->other < line_length(matrix);
     }
     return false;
 }
@@ -142,25 +144,16 @@ static bool run(Job *job, int64_t *work) {
     if (!work_on_lines(clerk, work)) {
         return false;
     }
-    Way way = navigator_take_way(&clerk->navigator, false);
-    Race race = navigator_take_searches(&clerk->navigator);
-    way_free(&way);
-    race_clear(&race);
     navigator_free(&clerk->navigator);
     flood_free(&clerk->flood);
     route_free(&clerk->route);
     return true;
 }
 
-static bool lend(Clerk *clerk, size_t bytes) {
-    const bool fits = search_pool_lend(&clerk->matrix->inquiry.fleet->host->searches, clerk->lent_bytes, bytes);
-    clerk->lent_bytes = bytes;
-    return fits;
-}
-
 static bool may_resume(Job *job) {
     Clerk *clerk = CONTAINER_OF(job, Clerk, job);
-    clerk->out_of_memory |= !lend(clerk, navigator_bytes(&clerk->navigator) + clerk->flood.bytes);
+    clerk->out_of_memory |= !search_pool_lend(inquiry_pool(&clerk->matrix->inquiry), &clerk->lent_bytes,
+                                              navigator_bytes(&clerk->navigator) + clerk->flood.bytes);
     return true;
 }
 
@@ -177,7 +170,7 @@ static void finish(Job *job) {
     Clerk *clerk = CONTAINER_OF(job, Clerk, job);
     Matrix *matrix = clerk->matrix;
     const Inquiry *inquiry = &matrix->inquiry;
-    lend(clerk, 0);
+    search_pool_lend(inquiry_pool(inquiry), &clerk->lent_bytes, 0);
     if (clerk->out_of_memory || matrix->terrain->failures != matrix->failures) {
         inquiry->findings->status = STATUS_NO_MEMORY;
         matrix->next_line = line_count(matrix);
@@ -220,8 +213,7 @@ static Status prepare(Matrix *matrix) {
     if (!grid->frame->graph && !vehicle_turn_cost(vehicle, grid->frame)) {
         matrix->floor = grid_space(matrix->terrain, vehicle_moves(vehicle), 0);
         const uint64_t cells = rect_cells(grid_bounds(grid));
-        matrix->floods = cells <= FLOOD_MOST_CELLS &&
-                         matrix->sources + matrix->targets - line_count(matrix) >= LEAST_FLOODED &&
+        matrix->floods = cells <= FLOOD_MOST_CELLS && line_length(matrix) >= LEAST_FLOODED &&
                          cells * sizeof(Cost) * MOST_JOBS < grid_budget(grid)->limit_bytes / 2;
     }
     return STATUS_OK;

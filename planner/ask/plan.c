@@ -5,7 +5,7 @@
 #include "planner/map/edit.h"
 #include "planner/sampling/sampler.h"
 
-enum { WORK_BETWEEN_CLOCKS = 2048, NS_PER_WORK = 40, BYTES_FREED_PER_WORK = 64 };
+enum { WORK_BETWEEN_CLOCKS = 2048, NS_PER_WORK = 40 };
 
 typedef enum {
     STAGE_CHANGING,
@@ -30,7 +30,6 @@ typedef struct {
     Tactics tactics;
     Route route; /* what the navigator is asked */
     Navigator navigator;
-    bool navigating;
     Sampler *sampler;
     Point goals[STATION_MAX_PLACES];
     uint64_t began_ns;
@@ -53,9 +52,12 @@ static bool is_late(const Plan *plan, uint64_t work_ahead) {
            (question->deadline_ns && question->clock_ns() + work_ahead * NS_PER_WORK >= question->deadline_ns);
 }
 
+static bool is_navigating(const Plan *plan) {
+    return plan->stage >= STAGE_BEFORE && plan->stage <= STAGE_NEAREST;
+}
+
 static void take_navigated_way(Plan *plan, bool complete) {
     const Way way = navigator_take_way(&plan->navigator, complete);
-    plan->navigating = false;
     plan->route.stats.expanded += plan->navigator.expanded;
     plan->route.stats.memory_bytes = navigator_bytes(&plan->navigator);
     way_free(&plan->route.way);
@@ -71,10 +73,8 @@ static SearchResult navigate(Plan *plan, Stage stage, Terrain *terrain, const Ch
                            .smooths = stage != STAGE_BEFORE && plan->inquiry.batch->wishes->smooth,
                            .tactics = &plan->tactics};
     if (!navigator_prepare(&plan->navigator, &replan, log)) {
-        Race race = navigator_take_searches(&plan->navigator);
-        race_clear(&race);
+        navigator_drop_searches(&plan->navigator);
     }
-    plan->navigating = true;
     plan->stage = stage;
     return SEARCH_PAUSED;
 }
@@ -109,11 +109,11 @@ static bool is_exact(const Plan *plan) {
 /* A repair needs a heuristic that is true both before and after. */
 static SearchResult begin_planning(Plan *plan) {
     const Algorithm algorithm = question_of(plan)->algorithm;
-    if (algorithm_samples(algorithm) && algorithm != ALGORITHM_A_STAR_THEN_RRT_STAR) {
+    if (algorithm_is_unguided(algorithm)) {
         return begin_sampling(plan);
     }
-    const bool repairs = (algorithm == ALGORITHM_D_STAR_LITE || algorithm == ALGORITHM_LPA_STAR) && plan->update.grid &&
-                         is_exact(plan) && (!plan->atlas || atlas_fits(plan->atlas, plan->base->grid));
+    const bool repairs = algorithm_repairs(algorithm) && plan->update.grid && is_exact(plan) &&
+                         (!plan->atlas || atlas_fits(plan->atlas, plan->base->grid));
     plan->tactics.atlas = plan->atlas;
     return repairs ? navigate(plan, STAGE_BEFORE, plan->base, NULL)
                    : navigate(plan, STAGE_SEARCHING, plan->terrain, NULL);
@@ -180,8 +180,7 @@ static SearchResult begin_repair(Plan *plan) {
 
 /* A search that was cut short has no way to tell, so the way to where it came nearest is planned afresh. */
 static SearchResult go_nearest(Plan *plan, const Place *nearest) {
-    Race race = navigator_take_searches(&plan->navigator);
-    race_clear(&race);
+    navigator_drop_searches(&plan->navigator);
     navigator_forget_goal(&plan->navigator);
     trip_free(&plan->route.trip);
     plan->route.trip.goal = *nearest;
@@ -215,13 +214,6 @@ static SearchResult search(Plan *plan, int64_t *work) {
     return SEARCH_PAUSED;
 }
 
-/* As for a session: with a wall between them, near is not there. */
-static bool line_has_arrived(const Way *way, const Trip *trip) {
-    const double tolerance = trip_tolerance(trip, way->frame) + POINT_EPSILON;
-    return point_distance(way->start, way->goal) <= tolerance &&
-           way_measure(way, TRACE_SMOOTH, 0).length / frame_cell_size(way->frame) <= 2 * tolerance + 2;
-}
-
 static SearchResult take_sampled_way(Plan *plan) {
     Findings *findings = plan->inquiry.findings;
     const Trip *trip = &plan->route.trip;
@@ -246,7 +238,8 @@ static SearchResult take_sampled_way(Plan *plan) {
         way->turning = 0;
         way->goal = plan->goals[answer.goal];
         way->goal_place = station_lookup(plan->terrain->grid, &trip->goal, &trip->station).places[answer.goal];
-        way->status = line_has_arrived(way, trip) ? WAY_ARRIVED : WAY_OK;
+        const double cells = way_measure(way, TRACE_SMOOTH, 0).length / frame_cell_size(way->frame);
+        way->status = way_is_near_goal(way, trip, cells) ? WAY_ARRIVED : WAY_OK;
     }
     return SEARCH_PAUSED;
 }
@@ -260,7 +253,7 @@ static SearchResult time_out(Plan *plan) {
     if (plan->stage == STAGE_SAMPLING) {
         return take_sampled_way(plan);
     }
-    if (plan->navigating) {
+    if (is_navigating(plan)) {
         take_navigated_way(plan, false);
     }
     way_free(&plan->route.way);
@@ -273,7 +266,7 @@ static SearchResult time_out(Plan *plan) {
 static bool run(Job *job, int64_t *work) {
     static SearchResult (*const STAGES[])(Plan *, int64_t *) = {change, survey, search, search, search, sample};
     Plan *plan = CONTAINER_OF(job, Plan, job);
-    while (plan->stage<STAGE_DONE && * work> 0) {
+    while (plan->stage != STAGE_DONE && *work > 0) {
         int64_t turn = WORK_BETWEEN_CLOCKS;
         /* Changes cannot pause, so they are begun only if there is time for them. */
         const bool late = is_late(plan, plan->stage == STAGE_CHANGING ? (uint64_t)job->unsliced_work : 0);
@@ -286,30 +279,19 @@ static bool run(Job *job, int64_t *work) {
     return plan->stage == STAGE_DONE;
 }
 
-static bool lend(Plan *plan, size_t bytes) {
-    const bool fits = search_pool_lend(&plan->inquiry.fleet->host->searches, plan->lent_bytes, bytes);
-    plan->lent_bytes = bytes;
-    return fits;
-}
-
 static size_t bytes_of(const Plan *plan) {
     return navigator_bytes(&plan->navigator) + (plan->sampler ? sampler_bytes(plan->sampler) : 0);
 }
 
 static bool may_resume(Job *job) {
     Plan *plan = CONTAINER_OF(job, Plan, job);
-    plan->out_of_memory |= !lend(plan, bytes_of(plan));
+    plan->out_of_memory |= !search_pool_lend(inquiry_pool(&plan->inquiry), &plan->lent_bytes, bytes_of(plan));
     return true;
 }
 
 static bool dismantle(Job *job, int64_t *work) {
     Plan *plan = CONTAINER_OF(job, Plan, job);
     *work -= job->unsliced_work;
-    if (plan->navigating) {
-        take_navigated_way(plan, false);
-    }
-    Race race = navigator_take_searches(&plan->navigator);
-    race_clear(&race);
     navigator_free(&plan->navigator);
     sampler_free(plan->sampler);
     atlas_release(plan->atlas);
@@ -338,7 +320,7 @@ static void finish(Job *job) {
     inquiry_leave(inquiry, plan->base,
                   plan->atlas && inquiry->findings->status == STATUS_OK && !plan->atlas->bare->failures ? plan->atlas
                                                                                                         : NULL);
-    lend(plan, 0);
+    search_pool_lend(&host->searches, &plan->lent_bytes, 0);
     batch_release(host, inquiry->batch);
     plan->job =
         (Job){.run = dismantle, .finish = free_plan, .unsliced_work = (int64_t)(bytes_of(plan) / BYTES_FREED_PER_WORK)};
@@ -366,8 +348,9 @@ static Status check(const Inquiry *inquiry, Trip *trip) {
     }
     const Status status =
         trip_apply(trip, inquiry->reports, grid, inquiry->batch->wishes->cells_meant, &inquiry->findings->at_goal);
-    const bool rides = !algorithm_samples(question->algorithm) || question->algorithm == ALGORITHM_A_STAR_THEN_RRT_STAR;
-    return status == STATUS_OK && !rides && needs_lift(trip, grid) ? STATUS_NEEDS_LIFT : status;
+    return status == STATUS_OK && algorithm_is_unguided(question->algorithm) && needs_lift(trip, grid)
+               ? STATUS_NEEDS_LIFT
+               : status;
 }
 
 static Tactics tactics_for(const Question *question) {
@@ -397,7 +380,6 @@ void plan_begin(const Inquiry *inquiry) {
     plan->base = base;
     plan->out_of_memory = !fleet_bodies(inquiry->fleet, &inquiry->changes->source, &plan->bodies, &plan->body_count);
     plan->route = route_copy(answer);
-    plan->route.trip.vehicle.numbers[VEHICLE_SWITCH_MARGIN] = 0;
     plan->tactics = tactics_for(inquiry->question);
     plan->atlas = plan->tactics.heuristic == HEURISTIC_LANDMARKS ? inquiry_atlas(inquiry) : NULL;
     plan->began_ns = inquiry->question->clock_ns();

@@ -82,6 +82,19 @@ static inline bool algorithm_samples(Algorithm algorithm) {
     return algorithm >= ALGORITHM_RRT;
 }
 
+/* It samples with no exact way to follow, and so keeps to one floor. */
+static inline bool algorithm_is_unguided(Algorithm algorithm) {
+    return algorithm_samples(algorithm) && algorithm != ALGORITHM_A_STAR_THEN_RRT_STAR;
+}
+
+static inline bool algorithm_repairs(Algorithm algorithm) {
+    return algorithm == ALGORITHM_D_STAR_LITE || algorithm == ALGORITHM_LPA_STAR;
+}
+
+static inline SearchPool *inquiry_pool(const Inquiry *inquiry) {
+    return &inquiry->fleet->host->searches;
+}
+
 static inline bool inquiry_is_cancelled(const Inquiry *inquiry) {
     return atomic_load_explicit(&inquiry->fleet->closed, memory_order_relaxed);
 }

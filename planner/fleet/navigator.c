@@ -250,6 +250,11 @@ Race navigator_take_searches(Navigator *navigator) {
     return race;
 }
 
+void navigator_drop_searches(Navigator *navigator) {
+    Race race = navigator_take_searches(navigator);
+    race_clear(&race);
+}
+
 Way navigator_take_way(Navigator *navigator, bool complete) {
     if (!complete) {
         way_clear(&navigator->way, WAY_UNPLANNED);
@@ -271,7 +276,9 @@ size_t navigator_bytes(const Navigator *navigator) {
 }
 
 void navigator_free(Navigator *navigator) {
-    ends_free(&navigator->ends);
+    Way unfinished = navigator_take_way(navigator, false);
+    way_free(&unfinished);
+    navigator_drop_searches(navigator);
     free(navigator->starts.items);
     free(navigator->roots.items);
 }

@@ -83,10 +83,13 @@ bool navigator_run(Navigator *navigator, int64_t *work);
 /* Hands over the searches. A replan under way then starts afresh. */
 Race navigator_take_searches(Navigator *navigator);
 
+/* The same, but frees them. */
+void navigator_drop_searches(Navigator *navigator);
+
 /* Ends the replan and hands over its answer: WAY_UNPLANNED if it ran out of memory or was not `complete`. */
 Way navigator_take_way(Navigator *navigator, bool complete);
 
 size_t navigator_bytes(const Navigator *navigator);
 
-/* Between replans, once its searches are taken. */
+/* With its searches, and any replan under way. */
 void navigator_free(Navigator *navigator);

@@ -17,7 +17,7 @@ struct Pilot {
 };
 
 /* Freeing more than this takes long enough to be a job of its own. */
-enum { LARGE_SEARCH_BYTES = 2 << 20, BYTES_FREED_PER_WORK = 64 };
+enum { LARGE_SEARCH_BYTES = 2 << 20 };
 
 typedef struct {
     Job job;
@@ -108,8 +108,9 @@ void search_pool_adjust(SearchPool *pool, size_t old_bytes, size_t new_bytes) {
     search_pool_trim(pool);
 }
 
-bool search_pool_lend(SearchPool *pool, size_t old_bytes, size_t new_bytes) {
-    pool->search_bytes += new_bytes - old_bytes;
+bool search_pool_lend(SearchPool *pool, size_t *lent_bytes, size_t bytes) {
+    pool->search_bytes += bytes - *lent_bytes;
+    *lent_bytes = bytes;
     search_pool_trim(pool);
     return !over_limit(pool);
 }

@@ -11,6 +11,8 @@
 
 typedef struct Pilot Pilot;
 
+enum { BYTES_FREED_PER_WORK = 64 };
+
 typedef struct {
     uint64_t replans, expanded, evictions;
 } SearchCounters;
@@ -34,8 +36,9 @@ bool search_pool_reserve(SearchPool *pool, size_t bytes);
 /* Changes a reservation for memory that is already in use, or is given back. */
 void search_pool_adjust(SearchPool *pool, size_t old_bytes, size_t new_bytes);
 
-/* Counts the memory of a search that is no session's, and makes room for it. False if there is none. */
-bool search_pool_lend(SearchPool *pool, size_t old_bytes, size_t new_bytes);
+/* Counts a search that is no session's at `bytes`, in place of `*lent_bytes`, and makes room for it. False if there is
+ * none. */
+bool search_pool_lend(SearchPool *pool, size_t *lent_bytes, size_t bytes);
 
 /* Drops idle searches to make up for what other threads have taken from the budget. */
 void search_pool_trim(SearchPool *pool);

@@ -157,11 +157,15 @@ static void fit_goal(Way *way, Terrain *terrain) {
     }
 }
 
-static bool has_arrived(const Way *way, const Trip *trip) {
+bool way_is_near_goal(const Way *way, const Trip *trip, double left) {
     const double tolerance = trip_tolerance(trip, way->frame) + POINT_EPSILON;
-    /* With a wall between them, near is not there. */
-    return point_distance(way->start, way->goal) <= tolerance && !is_ride(way, way->at, path_end(way->path)) &&
-           (double)way_steps(way) <= 2 * tolerance + 2;
+    return point_distance(way->start, way->goal) <= tolerance && left <= 2 * tolerance + 2;
+}
+
+/* The steps are counted only for the few vehicles that are near. */
+static bool has_arrived(const Way *way, const Trip *trip) {
+    return way_is_near_goal(way, trip, 0) && !is_ride(way, way->at, path_end(way->path)) &&
+           way_is_near_goal(way, trip, (double)way_steps(way));
 }
 
 bool way_fit(Way *way, const Trip *trip, Terrain *terrain) {

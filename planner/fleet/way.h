@@ -84,6 +84,10 @@ bool way_fit(Way *way, const Trip *trip, Terrain *terrain);
 /* Shortens a way on a grid to begin at the trip's position, if that is on it. If not, it can only be freed. */
 bool way_advance(Way *way, const Trip *trip, Terrain *terrain);
 
+/* Whether its start is near enough to its goal, with `left` cells to drive. With a wall between them, near is not
+ * there. */
+bool way_is_near_goal(const Way *way, const Trip *trip, double left);
+
 /* Whether `at` is in the path's middle. */
 bool way_is_in_middle(const Way *way);
 

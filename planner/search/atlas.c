@@ -3,7 +3,7 @@
 enum { UNITS_PER_STEP = 1000 };
 
 static const Atlas *atlas_of(const Space *plain) {
-    return (const Atlas *)(const void *)((const char *)plain - offsetof(Atlas, plain));
+    return (const Atlas *)plain;
 }
 
 /* A delta may take an uploaded cost away. */

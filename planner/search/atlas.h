@@ -9,10 +9,10 @@ enum { ATLAS_MAX_CELLS = 1 << 21 };
 
 /* Immutable once surveyed. Until then it has one owner. */
 typedef struct {
+    Space plain; /* the floor with no costs; first, so that it leads to the atlas */
     Refcount refs;
     Terrain *bare;
     GridSpace floor;
-    Space plain;
     LandmarkSurvey survey; /* run it to its end */
 } Atlas;
 

@@ -22,11 +22,6 @@ static uint32_t rounded_edges(const Space *space, Node node, EdgeSide side, Edge
     return count;
 }
 
-static Cost no_estimate(const Space *space, const Beacon *beacon, EdgeSide side, Node node) {
-    (void)space, (void)beacon, (void)side, (void)node;
-    return 0;
-}
-
 static Cell no_place(const Space *space, Node node) {
     (void)space, (void)node;
     return (Cell){0, 0};

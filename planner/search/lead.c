@@ -99,11 +99,6 @@ static uint32_t straight_on(const Space *space, Edge arrival, EdgeSide side, Edg
     return count;
 }
 
-static Cost no_estimate(const Space *space, const Beacon *beacon, EdgeSide side, Node node) {
-    (void)space, (void)beacon, (void)side, (void)node;
-    return 0;
-}
-
 static void add_joint(Lead *lead, Point end, Cell cell) {
     if (rect_contains(lead->floor, cell) &&
         sight_clearance(lead->body, end, point_of(cell)) >= fmax(lead->clearance - POINT_EPSILON, 0) &&

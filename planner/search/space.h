@@ -37,3 +37,9 @@ struct Space {
     /* The estimate may break those rules. A search then expands no node twice, and answers only one question. */
     bool is_hasty;
 };
+
+/* For a space that is searched evenly in all directions. */
+static inline Cost no_estimate(const Space *space, const Beacon *beacon, EdgeSide side, Node node) {
+    (void)space, (void)beacon, (void)side, (void)node;
+    return 0;
+}
