@@ -1,7 +1,8 @@
 #include "tests/bench/survey.h"
 
-#include "tests/support/desk.h"
-#include "tests/support/form.h"
+#include "api/desk.h"
+#include "api/formats/form.h"
+#include "scripts/simulator/whole_file.h"
 
 #include <stdio.h>
 
@@ -12,21 +13,10 @@ static void fail(const char *path, const char *reason) {
 
 /* With a terminator after its size. */
 static Buffer read_file(const char *path) {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        fail(path, "it cannot be opened");
-    }
     Buffer content = {0};
-    char chunk[4096];
-    for (size_t size = sizeof chunk; size == sizeof chunk;) {
-        size = fread(chunk, 1, sizeof chunk, file);
-        buffer_add(&content, chunk, size);
+    if (!buffer_add_file(&content, path)) {
+        fail(path, "it cannot be read");
     }
-    fclose(file);
-    if (content.failed) {
-        fail(path, "it does not fit in memory");
-    }
-    content.data[content.size] = '\0';
     return content;
 }
 

@@ -1,6 +1,6 @@
 /* Any bytes as the image of a ROS map, and as its keepout mask. */
+#include "api/formats/form.h"
 #include "tests/fuzz/target.h"
-#include "tests/support/form.h"
 
 #define RULES "negate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\nmode: scale\n"
 

@@ -1,6 +1,6 @@
 /* Any bytes as the YAML of a ROS map, and as that of a mask over another map. */
+#include "api/formats/form.h"
 #include "tests/fuzz/target.h"
-#include "tests/support/form.h"
 
 #define IMAGE LITERAL("P2 3 2 255 0 50 100 205 254 255")
 

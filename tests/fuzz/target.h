@@ -1,6 +1,7 @@
 #pragma once
 
-#include "tests/support/desk.h"
+#include "api/desk.h"
+#include "tests/support/yard.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

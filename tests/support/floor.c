@@ -7,14 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *must_allocate(size_t count, size_t size) {
-    void *memory = calloc(count ? count : 1, size);
-    if (!memory) {
-        abort();
-    }
-    return memory;
-}
-
 static size_t area_of(const Floor *floor) {
     return (size_t)floor->width * (size_t)floor->height;
 }

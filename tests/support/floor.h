@@ -2,6 +2,7 @@
 #pragma once
 
 #include "planner/map/geometry.h"
+#include "scripts/simulator/must.h"
 #include "tests/support/dice.h"
 
 #include <stddef.h>
@@ -18,9 +19,6 @@ typedef struct {
 } Floor;
 
 #define NO_WAY (-1.0)
-
-/* Ends the program without memory. */
-void *must_allocate(size_t count, size_t size);
 
 Floor floor_new(int32_t width, int32_t height);
 Floor floor_copy(const Floor *floor);

@@ -1,6 +1,6 @@
 /* Fails each allocation of each request in turn, in our code and in jansson. The linker sends them here. */
+#include "api/desk.h"
 #include "planner/array.h"
-#include "tests/support/desk.h"
 #include "tests/unit/suites.h"
 
 #include <errno.h>

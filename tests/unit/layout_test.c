@@ -1,9 +1,9 @@
 /* The translators of other programs' layout files. JSON is written here with ' for ". */
+#include "api/formats/form.h"
 #include "api/formats/layouts/rmf_graph.h"
 #include "api/formats/layouts/translate.h"
 #include "api/formats/text_file.h"
 #include "planner/array.h"
-#include "tests/support/form.h"
 #include "tests/unit/round_trip.h"
 #include "tests/unit/suites.h"
 

@@ -1,8 +1,8 @@
 /* picture.txt and picture.png. */
+#include "api/desk.h"
+#include "api/formats/form.h"
 #include "api/picture/ink.h"
 #include "planner/array.h"
-#include "tests/support/desk.h"
-#include "tests/support/form.h"
 #include "tests/unit/suites.h"
 
 #include <png.h>

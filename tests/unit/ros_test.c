@@ -1,8 +1,9 @@
 /* ROS maps, masks and OccupancyGrids as uploads, and compressed bodies. */
+#include "api/desk.h"
+#include "api/formats/form.h"
 #include "api/inflate.h"
 #include "planner/array.h"
-#include "tests/support/desk.h"
-#include "tests/support/form.h"
+#include "scripts/simulator/whole_file.h"
 #include "tests/unit/suites.h"
 
 #include <png.h>
@@ -564,14 +565,7 @@ static Buffer read_test_map(Text folder, Text name) {
     snprintf(path, sizeof path, "%s/ros/%.*s/%.*s", getenv("FLEETPATH_TEST_MAPS"), (int)folder.size, folder.data,
              (int)name.size, name.data);
     Buffer content = {0};
-    FILE *file = fopen(path, "rb");
-    char chunk[BUFSIZ];
-    for (size_t count = 0; file && (count = fread(chunk, 1, sizeof chunk, file));) {
-        buffer_add(&content, chunk, count);
-    }
-    if (file) {
-        fclose(file);
-    }
+    buffer_add_file(&content, path);
     return content;
 }
 

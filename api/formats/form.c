@@ -1,4 +1,4 @@
-#include "tests/support/form.h"
+#include "api/formats/form.h"
 
 #define DELIMITER "--------------------------5f3a1c7e9b2d4086"
 

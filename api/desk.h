@@ -2,12 +2,12 @@
 #pragma once
 
 #include "api/call.h"
-#include "tests/support/yard.h"
 
 typedef struct {
     Settings settings;
     Host host;
-    Site *site; /* whatever map the path names; NULL until one is uploaded */
+    SiteListener listener; /* of the site that an upload makes */
+    Site *site;            /* whatever map the path names; NULL until one is uploaded */
     Call call;
     int64_t now_ms;
 } Desk;
@@ -18,6 +18,9 @@ void desk_close(Desk *desk);
 
 /* `line` is a method, a space and a target. The reply is valid until the next call, and its body is terminated. */
 const Reply *desk_send(Desk *desk, const char *line, Text body);
+
+/* Moves the clock on, and ends what is then due. */
+void desk_wait(Desk *desk, int64_t duration_ms);
 
 static inline const Reply *desk_call(Desk *desk, const char *line, const char *body) {
     return desk_send(desk, line, (Text){body, strlen(body)});

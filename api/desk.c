@@ -1,4 +1,4 @@
-#include "tests/support/desk.h"
+#include "api/desk.h"
 
 #include <stdio.h>
 
@@ -26,7 +26,8 @@ static void act(Desk *desk) {
         return;
     }
     if (!desk->site && action == ACTION_PUT_MAP) {
-        desk->site = site_new(&desk->host, call->command.survey.grid, &(SiteOptions){.version = 1});
+        const SiteOptions options = {.version = 1, .listener = desk->listener};
+        desk->site = site_new(&desk->host, call->command.survey.grid, &options);
         call->created = true;
         call->command.kind = COMMAND_READ_MAP;
     }
@@ -58,4 +59,15 @@ const Reply *desk_send(Desk *desk, const char *line, Text body) {
         call->reply.body.data[call->reply.body.size] = '\0';
     }
     return &call->reply;
+}
+
+void desk_wait(Desk *desk, int64_t duration_ms) {
+    desk->now_ms += duration_ms;
+    const int64_t due_ms = desk->site ? site_next_expiry(desk->site) : 0;
+    if (due_ms && due_ms <= desk->now_ms) {
+        const Command command = {.kind = COMMAND_EXPIRE, .now_ms = desk->now_ms};
+        Effects effects;
+        site_execute(desk->site, &command, &effects);
+        effects_free(&effects);
+    }
 }
