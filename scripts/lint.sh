@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 source scripts/packages.sh
 need_packages "${BUILD_PACKAGES[@]}" check clang-format clang-tidy shellcheck shfmt black pyflakes3
 
-mapfile -t c_files < <(find api config planner server tests -name '*.[ch]')
+mapfile -t c_files < <(find api config planner scripts server tests -name '*.[ch]')
 mapfile -t shell_files < <(find scripts tests .ci -name '*.sh' -o -name run)
 
 if [[ ${1:-} == --fix ]]; then

@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(gcc libc6-dev make pkg-config libmicrohttpd-dev libuv1-dev libjansson-dev libinih-dev libsqlite3-dev
-    liblz4-dev zlib1g-dev nettle-dev uthash-dev libpng-dev libyaml-dev libexpat1-dev)
+    liblz4-dev zlib1g-dev nettle-dev uthash-dev libpng-dev libyaml-dev libexpat1-dev libcurl4-openssl-dev)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
