@@ -49,4 +49,5 @@ clean:
 	rm -rf build
 
 -include tests/tests.mk
+-include scripts/simulator/simulator.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

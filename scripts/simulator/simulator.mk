@@ -1,0 +1,18 @@
+# The traffic simulator. Only its way to a running daemon needs libcurl, and the unit tests link the rest.
+SIMULATOR := $(call objects,scripts/simulator)
+SIMULATION := $(filter-out %/main.o %/remote_channel.o,$(SIMULATOR))
+
+all: $(BUILD)/fleetpath-sim
+$(BUILD)/fleetpath-sim: $(PROTOCOL) $(SIMULATOR)
+	$(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) $$(pkg-config --libs libcurl) -o $@
+
+.PHONY: install-simulator
+install: install-simulator
+install-simulator: $(BUILD)/fleetpath-sim
+	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/fleetpath-sim
+
+$(BUILD)/unit: $(SIMULATION)
+
+TIDIED_SIMULATOR := $(patsubst %.c,build/tidy/%.ok,$(call sources,scripts/simulator))
+tidy: $(TIDIED_SIMULATOR)
+$(TIDIED) $(TIDIED_SIMULATOR): $(wildcard scripts/simulator/*.h)
