@@ -48,7 +48,7 @@ double length_in_spot(Dot a, Dot b, Spot spot) {
     return share_inside(a, b, spot, HALF_INSIDE) < 0 ? 0 : share_inside(a, b, spot, 0.5) * dot_distance(a, b);
 }
 
-static double gap_to_segment(Dot dot, Dot a, Dot b) {
+double gap_to_segment(Dot dot, Dot a, Dot b) {
     const double square = (b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y);
     const double along = square > 0 ? ((dot.x - a.x) * (b.x - a.x) + (dot.y - a.y) * (b.y - a.y)) / square : 0;
     const double share = fmax(0, fmin(1, along));

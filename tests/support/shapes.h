@@ -27,6 +27,8 @@ double dot_distance(Dot a, Dot b);
 /* How much of a segment lies in a cell. */
 double length_in_spot(Dot a, Dot b, Spot spot);
 
+double gap_to_segment(Dot dot, Dot a, Dot b);
+
 /* From a segment to the square of a cell. Negative if it reaches inside. */
 double gap_to_spot(Dot a, Dot b, Spot spot);
 

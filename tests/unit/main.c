@@ -25,6 +25,8 @@ int main(void) {
         {"fleet", add_fleet_tests},
         {"property", add_property_tests},
         {"body", add_body_tests},
+        {"referee", add_referee_tests},
+        {"simulation", add_simulation_tests},
         {"site", add_site_tests},
         {"sampling", add_sampling_tests},
         {"allocation", add_allocation_tests},

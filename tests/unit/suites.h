@@ -7,6 +7,8 @@
 void add_map_tests(TCase *tests);
 void add_search_tests(TCase *tests);
 void add_route_tests(TCase *tests);
+void add_referee_tests(TCase *tests);
+void add_simulation_tests(TCase *tests);
 void add_fleet_tests(TCase *tests);
 void add_property_tests(TCase *tests);
 void add_body_tests(TCase *tests);
