@@ -16,6 +16,7 @@ needs_maps = unittest.skipUnless(os.environ.get("FLEETPATH_TEST_MAPS"), "FLEETPA
 SITE = "/v1/maps/site"
 AGV = f"{SITE}/sessions/agv"
 VERSIONS = ("2.1.0", "3.0.0")
+SCHEMAS = {"2.1.0": "order-2.1.0.schema.json", "3.0.0": "order-3.0.schema.json"}
 HEADER = {"header_id": 7, "manufacturer": "Acme", "serial_number": "0042", "order_id": "job-1"}
 
 Json = dict[str, Any]

@@ -5,10 +5,23 @@ import math
 from typing import Any
 
 import jsonschema
-from driving import AGV, HEADER, MAPS, SITE, VERSIONS, DrivingTest, Json, actions_of, job, needs_maps, point_of, pose
+from driving import (
+    AGV,
+    HEADER,
+    MAPS,
+    SCHEMAS,
+    SITE,
+    VERSIONS,
+    DrivingTest,
+    Json,
+    actions_of,
+    job,
+    needs_maps,
+    point_of,
+    pose,
+)
 
 SPEED = {"2.1.0": "maxSpeed", "3.0.0": "maximumSpeed"}
-SCHEMAS = {"2.1.0": "order-2.1.0.schema.json", "3.0.0": "order-3.0.schema.json"}
 
 # Half a circle of 4 m about (10, 4), in two spans.
 CORNER = math.sqrt(0.5)
