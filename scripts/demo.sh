@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds the daemon, and drives three vehicles through a small warehouse with curl while aisles get blocked.
+# Builds the daemon, drives three vehicles through a small warehouse with curl while aisles get blocked, and then lets
+# the simulator fill it with a fleet. On a terminal that works until Ctrl-C, unless a number of steps is given.
 set -euo pipefail
 shopt -s inherit_errexit
 cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.."
@@ -52,14 +53,28 @@ change_floor() {
     draw
 }
 
+if (($# > 1)) || [[ ! ${1:-1} =~ ^[1-9][0-9]*$ ]]; then
+    echo "Usage: scripts/demo.sh [STEPS]" >&2
+    exit 2
+fi
+if [[ -t 0 && -t 1 ]]; then
+    fleet_flags=(--steps "${1:-0}" --pace 0.3)
+else
+    fleet_flags=(--steps "${1:-200}")
+fi
+
 need_packages "${BUILD_PACKAGES[@]}" curl jq
-echo "Building build/fleetpathd"
+echo "Building build/fleetpathd and build/fleetpath-sim"
 make -s -j"$(nproc)" VARIANT=release
 
 scratch=$(mktemp -d)
 trap 'stop_daemon || true; rm -rf "$scratch"' EXIT
+# In a process group of its own the daemon outlasts Ctrl-C, so the simulator can finish first.
+set -m
 start_daemon build/fleetpathd "$scratch"
-call PUT '' "$(jq -cn "$WAREHOUSE")" >/dev/null
+set +m
+jq -cn "$WAREHOUSE" >"$scratch/warehouse.json"
+call PUT '' "@$scratch/warehouse.json" >/dev/null
 echo "Started it, and uploaded a warehouse to MAP=$url/v1/maps/demo"
 
 printf '\n1. Three vehicles get a goal each. S is a vehicle, G a goal, * a route and # a rack.\n'
@@ -86,6 +101,10 @@ if [[ $(jq -c '[.routes[].status]' <<<"$reply") != '["arrived","arrived","arrive
     echo "Not every vehicle arrived." >&2
     exit 1
 fi
+
+printf '\n7. Under traffic control, 40 vehicles share the same aisles. Some stall or break down. Ctrl-C ends it.\n'
+no_proxy='*' build/fleetpath-sim --url "$url" --vehicles 40 --parked 4 --breakdowns 0.0002 --repair-steps 60 \
+    --deltas 0.02 "${fleet_flags[@]}" "$scratch/warehouse.json"
 stop_daemon
 
 printf '\nThe demo has stopped its daemon. To keep one running on 127.0.0.1:8080:\n\n'
