@@ -6,17 +6,16 @@
 typedef struct {
     char name[24];
     const Range *range;
-    bool is_parked; /* it gets no goals, and may yield */
-    Location at;
+    Location at, goal;
     Locations ahead; /* what it may drive through */
     double driven;   /* along a curve, since the last node */
-    bool is_adrift;  /* it stopped at a pose, and has reached no place since */
-    Location goal;
-    bool has_goal, holds, must_stop;
     int64_t seq;
     int64_t news_seq;    /* of the first report with its present goal and hold */
     json_t *stop_report; /* repeated until it is answered */
     json_t *route;       /* the newest that it has heard */
+    bool has_goal, holds, must_stop;
+    bool is_parked; /* it gets no goals, and may yield */
+    bool is_adrift; /* it stopped at a pose, and has reached no place since */
 } Agv;
 
 void agv_free(Agv *agv);

@@ -13,7 +13,7 @@ static void post(Radio *radio, json_t *queue, json_t *message) {
         const int64_t delay = dice_percent(dice, weather->late) ? dice_roll(dice, 1, MOST_DELAY_STEPS) : 0;
         if (!dice_percent(dice, weather->lost)) {
             json_array_insert_new(queue, (size_t)dice_roll(dice, 0, (int32_t)json_array_size(queue)),
-                                  json_pack("[IO]", (json_int_t)(radio->now + delay), message));
+                                  json_pack("[IO]", (json_int_t)radio->now + delay, message));
         }
     }
 }
