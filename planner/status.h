@@ -32,6 +32,15 @@ typedef enum {
     STATUS_NEEDS_LOAD,
     STATUS_NEEDS_LOAD_SET,
 
+    /* About traffic. */
+    STATUS_NEEDS_SEQ,
+    STATUS_NEEDS_TRAFFIC,
+    STATUS_NEEDS_PITCH,
+    STATUS_TOO_MANY_SPOTS,
+    STATUS_IS_RELEASED, /* with the session, for a change of the map */
+    STATUS_DOES_NOT_FIT,
+    STATUS_NEEDS_STOP,
+
     /* About a question. */
     STATUS_NEEDS_GRID,
     STATUS_NEEDS_LIFT,

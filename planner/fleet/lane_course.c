@@ -1,7 +1,7 @@
 #include "planner/fleet/lane_course.h"
 
+#include "planner/fleet/lane_ends.h"
 #include "planner/fleet/lane_way.h"
-#include "planner/map/graph/lanes.h"
 
 /* A replan's ends. */
 typedef struct {
@@ -57,77 +57,13 @@ static const Place *goal_at(const LaneEnds *ends, uint32_t node) {
     return NULL;
 }
 
-/* Steps through the edges that a vehicle is on, or that leave its node. Start with zeros. */
-typedef struct {
-    uint32_t edge;
-    uint32_t end, passed;
-} Exit;
-
-static bool next_exit(const LaneEnds *ends, Exit *exit) {
-    const Graph *graph = ends->space->graph;
-    const Footing *footing = ends->footing;
-    const GraphEdge *lane = footing->node == GRAPH_NONE ? &graph->edges[footing->edge] : NULL;
-    for (; exit->end <= (lane && lane->from != lane->to); exit->end++, exit->passed = 0) {
-        const uint32_t rank = graph->nodes[!lane ? footing->node : exit->end ? lane->to : lane->from].rank;
-        while (links_begin(&graph->out, rank) + exit->passed < links_end(&graph->out, rank)) {
-            exit->edge = links_begin(&graph->out, rank)[exit->passed++].edge;
-            if (!lane || footing_is_on(graph, footing, ends->pose, exit->edge)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static bool start_is_closed(const LaneEnds *ends) {
-    Terrain *terrain = ends->space->terrain;
-    if (ends->footing->node != GRAPH_NONE) {
-        return (terrain_moves(terrain, element_cell(ends->footing->node)) & (MOVES_CLOSED | LANE_HAS_EXIT)) ==
-               MOVES_CLOSED;
-    }
-    for (Exit exit = {0}; next_exit(ends, &exit);) {
-        if (terrain_is_clear(terrain, edge_cell(ends->space->graph, exit.edge)) ||
-            footing_lets_on(ends->space, ends->footing, ends->pose, exit.edge)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* Whether the search itself chooses the first edge. */
 static bool starts_on_node(const LaneEnds *ends) {
     return ends->footing->node != GRAPH_NONE && !ends->space->by_stances;
 }
 
-/* Steps through the first legs that a way may have. Start with zeros. */
-typedef struct {
-    Exit exit;
-    uint32_t stance, stances_left;
-    Terminal terminal;
-} Departure;
-
-static bool next_departure(const LaneEnds *ends, Departure *departure) {
-    const GraphSpace *space = ends->space;
-    for (;;) {
-        while (!departure->stances_left) {
-            if (!next_exit(ends, &departure->exit)) {
-                return false;
-            }
-            const uint32_t edge = departure->exit.edge;
-            const bool open = footing_lets_on(space, ends->footing, ends->pose, edge);
-            departure->stances_left = open ? space->graph->edges[edge].stances.count : 0;
-        }
-        const uint32_t index = departure->exit.edge;
-        const GraphEdge *edge = &space->graph->edges[index];
-        departure->stance = edge->stances.first + edge->stances.count - departure->stances_left--;
-        const Cost turn = footing_turn(space, ends->footing, ends->pose, departure->stance);
-        if (turn < COST_INFINITE) {
-            const Cost toll = cost_share(lane_toll(space->terrain, space->graph, index, edge->micrometres),
-                                         footing_ahead(space->graph, ends->footing, ends->pose, index));
-            departure->terminal = (Terminal){graph_space_after(space, departure->stance), turn + toll};
-            return true;
-        }
-    }
+static LaneStart first_start(const LaneEnds *ends) {
+    return (LaneStart){.space = ends->space, .footing = ends->footing, .pose = ends->pose};
 }
 
 static void list_starts(const LaneEnds *ends, TerminalList *starts) {
@@ -136,27 +72,8 @@ static void list_starts(const LaneEnds *ends, TerminalList *starts) {
         terminals_add(starts, (Terminal){ends->space->graph->nodes[ends->footing->node].rank, 0});
         return;
     }
-    for (Departure departure = {0}; next_departure(ends, &departure);) {
-        terminals_add(starts, departure.terminal);
-    }
-}
-
-static void add_arrivals(const GraphSpace *space, const Place *goal, TerminalList *roots) {
-    const Graph *graph = space->graph;
-    const uint32_t rank = graph->nodes[goal->node].rank;
-    if (!space->by_stances) {
-        terminals_add(roots, (Terminal){rank, 0});
-        return;
-    }
-    for (const Link *link = links_begin(&graph->in, rank); link < links_end(&graph->in, rank); link++) {
-        const Span stances = graph->edges[link->edge].stances;
-        for (uint32_t i = stances.first; i < stances.first + stances.count; i++) {
-            const Cost turn =
-                graph_space_turn(space, goal->node, stance_exit(graph, &graph->stances[i]), attitude_of_place(goal));
-            if (turn < COST_INFINITE) {
-                terminals_add(roots, (Terminal){i, turn});
-            }
-        }
+    for (LaneStart start = first_start(ends); lane_start_next(&start);) {
+        terminals_add(starts, start.terminal);
     }
 }
 
@@ -212,7 +129,7 @@ static SearchResult ask(Navigator *navigator, int64_t *work) {
     }
     LaneEnds ends;
     find_ends(navigator, &ends);
-    const bool closed = start_is_closed(&ends);
+    const bool closed = lane_start_is_closed(ends.space, ends.footing, ends.pose);
     if (closed || !ends.goal_count) {
         return finish_with(navigator, closed ? WAY_START_BLOCKED : WAY_GOAL_BLOCKED);
     }
@@ -230,7 +147,7 @@ static SearchResult ask(Navigator *navigator, int64_t *work) {
     list_starts(&ends, &navigator->starts);
     terminals_restart(&navigator->roots);
     for (size_t i = 0; i < ends.goal_count; i++) {
-        add_arrivals(ends.space, &ends.goals[i], &navigator->roots);
+        lane_add_arrivals(ends.space, &ends.goals[i], &navigator->roots);
     }
     navigator->phase = NAVIGATOR_CATCHING_UP;
     return SEARCH_PAUSED;
@@ -241,11 +158,10 @@ static bool lower(const Navigator *navigator, Search *search, Rect fall, int64_t
 }
 
 static uint32_t stance_to(const LaneEnds *ends, Edge target) {
-    Departure departure = {0};
-    while (next_departure(ends, &departure) &&
-           (departure.terminal.node != target.node || departure.terminal.entry != target.cost)) {
+    LaneStart start = first_start(ends);
+    while (lane_start_next(&start) && (start.terminal.node != target.node || start.terminal.entry != target.cost)) {
     }
-    return departure.stance;
+    return start.stance;
 }
 
 static SearchResult take_found(Navigator *navigator, const Search *search) {

@@ -18,6 +18,7 @@ typedef struct {
 static inline Route route_copy(const Route *route) {
     way_copy(&route->way);
     errand_retain(route->trip.errand);
+    release_retain(route->trip.release);
     return *route;
 }
 

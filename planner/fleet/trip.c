@@ -7,6 +7,7 @@
 void reports_free(Report *reports, size_t count) {
     for (size_t i = 0; i < count; i++) {
         errand_release(reports[i].errand);
+        release_drop(reports[i].release);
     }
     free(reports);
 }
@@ -17,13 +18,40 @@ static void set_errand(Trip *trip, Errand *errand) {
     trip->errand = errand;
 }
 
+void trip_set_release(Trip *trip, Release *release) {
+    if (release != trip->release) {
+        release_drop(trip->release);
+        trip->release = release_retain(release);
+    }
+}
+
 void trip_assign(Trip *trip, const Trip *model) {
     set_errand(trip, model->errand);
+    trip_set_release(trip, model->release);
     *trip = *model;
 }
 
 void trip_free(Trip *trip) {
     set_errand(trip, NULL);
+    trip_set_release(trip, NULL);
+}
+
+static Status apply_traffic(Trip *trip, const Report *report, const Grid *grid) {
+    for (size_t i = 0; i < TRIP_FLAGS; i++) {
+        trip->flags[i] = report->flags[i] == SWITCH_KEEP ? trip->flags[i] : report->flags[i] == SWITCH_ON;
+    }
+    const Switch operator_hold = report->flags[FLAG_OPERATOR_HOLD];
+    if (report->kind == REPORT_RESTORE) {
+        trip_set_release(trip, grid->traffic.enabled ? report->release : NULL);
+        return STATUS_OK;
+    }
+    if (!grid->traffic.enabled) {
+        return operator_hold == SWITCH_ON ? STATUS_NEEDS_TRAFFIC : STATUS_OK;
+    }
+    if (report->kind == REPORT_UPDATE && report->has_position && !report->has_seq && operator_hold == SWITCH_KEEP) {
+        return STATUS_NEEDS_SEQ;
+    }
+    return vehicle_suits_traffic(&trip->vehicle, grid->frame) ? STATUS_OK : STATUS_NEEDS_RADIUS;
 }
 
 static Status apply_position(Trip *trip, const Report *report, const Grid *grid, bool cells_meant) {
@@ -114,7 +142,7 @@ Status trip_apply(Trip *trip, const Report *report, const Grid *grid, bool cells
         status = check_goal_nodes(trip, grid);
         *at_goal = status != STATUS_OK;
     }
-    return status;
+    return status == STATUS_OK ? apply_traffic(trip, report, grid) : status;
 }
 
 static bool carry_place(Place *place, const Frame *from, const Frame *to) {

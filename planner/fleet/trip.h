@@ -2,8 +2,13 @@
 #pragma once
 
 #include "planner/fleet/errand.h"
+#include "planner/fleet/release.h"
 #include "planner/fleet/vehicle.h"
+#include "planner/map/delta.h"
 #include "planner/map/station.h"
+
+/* What lasts until it is said otherwise. */
+typedef enum { FLAG_HOLD, FLAG_MAY_YIELD, FLAG_OPERATOR_HOLD, TRIP_FLAGS } TripFlag;
 
 /* Copy it with trip_assign. Zero is empty. */
 typedef struct {
@@ -11,8 +16,10 @@ typedef struct {
     Place goal;
     bool has_goal, has_seq;
     bool in_metres; /* otherwise every place stands for its cell */
+    bool flags[TRIP_FLAGS];
     int64_t seq;
     Vehicle vehicle;
+    Release *release; /* under traffic */
     uint32_t came_by; /* 1 more than the stance that its route last had it in, or 0; kept here only to be stored */
     Errand *errand;   /* optional */
     Id station;       /* the name of the goal, if it is a station or a node */
@@ -32,8 +39,11 @@ typedef enum { GOAL_KEEP, GOAL_SET, GOAL_NONE } GoalChange;
 typedef struct {
     ReportKind kind;
     bool has_position, has_seq;
-    bool in_metres; /* for REPORT_RESTORE, like the next */
+    bool is_stopped;
+    bool in_metres; /* for REPORT_RESTORE, like the next two */
     uint32_t came_by;
+    Release *release; /* owned */
+    Switch flags[TRIP_FLAGS];
     GoalChange goal_change;
     uint32_t vehicle_keys; /* a bit for each that it names */
     Place position, goal;
@@ -43,11 +53,16 @@ typedef struct {
     Id session, position_station, goal_station;
 } Report;
 
-/* Frees an array of them, with their errands. */
+/* Frees an array of them, with what they own. */
 void reports_free(Report *reports, size_t count);
 
 void trip_assign(Trip *trip, const Trip *model);
 void trip_free(Trip *trip);
+void trip_set_release(Trip *trip, Release *release);
+
+static inline bool trip_is_held(const Trip *trip) {
+    return trip->flags[FLAG_HOLD] || trip->flags[FLAG_OPERATOR_HOLD];
+}
 
 static inline bool report_opens(const Report *report) {
     return report->kind == REPORT_OPEN || report->kind == REPORT_RESTORE;

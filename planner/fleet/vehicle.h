@@ -12,6 +12,7 @@ typedef enum {
     VEHICLE_UNKNOWN, /* a cost, or 0 for blocked */
     VEHICLE_SPEED,
     VEHICLE_SWITCH_MARGIN,
+    VEHICLE_BRAKING_DISTANCE,
     VEHICLE_LOADED, /* a Load */
     VEHICLE_TYPE,   /* this and the next are names */
     VEHICLE_LOAD_SET,
@@ -35,6 +36,11 @@ bool vehicle_drives_alike(const Vehicle *a, const Vehicle *b);
 
 Profile vehicle_profile(const Vehicle *vehicle);
 Status vehicle_check(const Vehicle *vehicle, const Frame *frame);
+
+/* Whether it says all that traffic on this map needs. */
+static inline bool vehicle_suits_traffic(const Vehicle *vehicle, const Frame *frame) {
+    return !frame->graph || vehicle->given >> VEHICLE_RADIUS & 1U;
+}
 
 /* In cells. */
 double vehicle_tolerance(const Vehicle *vehicle, const Frame *frame);

@@ -1,5 +1,6 @@
 #include "planner/map/edit.h"
 
+#include "planner/map/fixture.h"
 #include "planner/map/graph/area.h"
 #include "planner/map/source.h"
 
@@ -63,10 +64,35 @@ Status grid_add_entry(Grid *grid, GridRoster roster, Entry *entry, bool cells_me
     return roster == ROSTER_AREAS ? add_area(grid, (Zone *)entry) : grid_put(grid, roster, &entry->name, entry);
 }
 
+/* For a gate that names no place, or with NULL for one that is to go: a layout's own is known though on no roster. */
+static Status find_gate(const Grid *base, const Id *name, Zone *placeless) {
+    Grid *gated = grid_with_gates(base);
+    const Zone *known = gated ? (const Zone *)roster_find(gated->rosters[ROSTER_ZONES], name) : NULL;
+    Status status = known && known->rules.is_gate ? STATUS_OK : STATUS_NO_ENTRY;
+    if (!gated || (status == STATUS_OK && placeless && !where_copy(&known->where, &placeless->where))) {
+        status = STATUS_NO_MEMORY;
+    }
+    grid_release(gated);
+    return status;
+}
+
+Status grid_edit_traffic(const Grid *base, const TrafficRules *rules, GridUpdate *update) {
+    Grid *grid = grid_fork(base);
+    if (grid) {
+        grid->traffic = *rules;
+    }
+    return grid_update_conclude(base, grid, grid ? STATUS_OK : STATUS_NO_MEMORY, update);
+}
+
 Status grid_edit_entry(const Grid *base, GridRoster roster, const Id *name, Entry *entry, bool cells_meant,
                        GridUpdate *update, Fault *fault) {
-    if (!entry && !roster_find(base->rosters[roster], name)) {
-        return STATUS_NO_ENTRY;
+    Zone *zone = roster == ROSTER_ZONES ? (Zone *)entry : NULL;
+    if (entry ? zone && zone->is_placeless : !roster_find(base->rosters[roster], name)) {
+        const Status found = roster == ROSTER_ZONES ? find_gate(base, name, zone) : STATUS_NO_ENTRY;
+        if (found != STATUS_OK) {
+            return found;
+        }
+        cells_meant = true;
     }
     Grid *grid = grid_fork(base);
     const Status status = !grid   ? STATUS_NO_MEMORY

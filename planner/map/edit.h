@@ -11,12 +11,15 @@ enum { EDITED_CELLS_PER_WORK = 2 };
 
 Status grid_edit(const Grid *base, const Delta *delta, const DeltaContext *context, GridUpdate *update, Fault *fault);
 
-/* Puts a zone or station that is on no roster yet, or with NULL deletes the one of that name. */
+/* Puts a zone or station that is on no roster yet, or with NULL deletes the one of that name. A gate that names no
+ * place stays where it is. */
 Status grid_edit_entry(const Grid *base, GridRoster roster, const Id *name, Entry *entry, bool cells_meant,
                        GridUpdate *update, Fault *fault);
 
 /* The same, in a grid that is not shared yet. */
 Status grid_add_entry(Grid *grid, GridRoster roster, Entry *entry, bool cells_meant, size_t *fault);
+
+Status grid_edit_traffic(const Grid *base, const TrafficRules *rules, GridUpdate *update);
 
 /* Lifts the blocks and zones that end by `now_ms`. */
 Status grid_expire(const Grid *base, int64_t now_ms, GridUpdate *update);

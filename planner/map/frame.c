@@ -183,6 +183,16 @@ size_t frame_first_landing(const Frame *frame, int32_t y) {
     return low;
 }
 
+uint32_t frame_landing_at(const Frame *frame, Cell cell) {
+    for (size_t i = frame_first_landing(frame, cell.y); i < frame->landing_count && frame->landings[i].cell.y == cell.y;
+         i++) {
+        if (frame->landings[i].cell.x == cell.x) {
+            return (uint32_t)i;
+        }
+    }
+    return GRAPH_NONE;
+}
+
 bool frame_next_ride(const Frame *frame, Cell from, Ride *ride) {
     const Landing *landings = frame->landings;
     const size_t count = frame->landing_count;

@@ -78,6 +78,9 @@ Point frame_direction(const Frame *frame, uint32_t floor, Point direction, Place
 /* The first landing at or after a row. */
 size_t frame_first_landing(const Frame *frame, int32_t y);
 
+/* The first landing on a cell, or GRAPH_NONE. */
+uint32_t frame_landing_at(const Frame *frame, Cell cell);
+
 /* Start with zeros. */
 typedef struct {
     Cell to;

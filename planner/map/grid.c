@@ -22,6 +22,7 @@ Grid *grid_fork(const Grid *grid) {
                    .height = grid->height,
                    .counts = grid->counts,
                    .layout_has_costs = grid->layout_has_costs,
+                   .traffic = grid->traffic,
                    .frame = frame_retain(grid->frame)};
     atomic_init(&fork->refs, 1);
     for (size_t i = 0; i < GRID_LAYERS; i++) {

@@ -4,6 +4,7 @@
 #include "planner/map/frame.h"
 #include "planner/map/layer.h"
 #include "planner/map/roster.h"
+#include "planner/map/traffic_rules.h"
 
 /* The largest grid that node numbers and costs can hold. */
 enum { GRID_MAX_SIDE = 100000, GRID_MAX_CELLS = 1 << 28 };
@@ -44,6 +45,7 @@ typedef struct {
     int32_t width, height;
     CellCounts counts;
     bool layout_has_costs;
+    TrafficRules traffic;
     Frame *frame;
     Layer *layers[GRID_LAYERS];
     Roster *rosters[GRID_ROSTERS];

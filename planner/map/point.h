@@ -52,6 +52,24 @@ static inline double segment_distance(Point a, Point b, Point point) {
     return point_distance(point, point_between(a, b, segment_share(a, b, point)));
 }
 
+/* Positive if the point is to the left. */
+static inline double side_of(Point a, Point b, Point point) {
+    return (b.x - a.x) * (point.y - a.y) - (b.y - a.y) * (point.x - a.x);
+}
+
+static inline double nearest_ends(Point a, Point b, Point c, Point d) {
+    return fmin(fmin(segment_distance(a, b, c), segment_distance(a, b, d)),
+                fmin(segment_distance(c, d, a), segment_distance(c, d, b)));
+}
+
+static inline bool segments_cross(Point a, Point b, Point c, Point d) {
+    return side_of(a, b, c) * side_of(a, b, d) < 0 && side_of(c, d, a) * side_of(c, d, b) < 0;
+}
+
+static inline double segments_distance(Point a, Point b, Point c, Point d) {
+    return segments_cross(a, b, c, d) ? 0 : nearest_ends(a, b, c, d);
+}
+
 /* Whether the segment comes within `reach`, along both axes, of the centres of an area. */
 static inline bool segment_meets(Point a, Point b, Rect area, double reach) {
     const Point half = {(area.x1 - area.x0) / 2.0 + reach, (area.y1 - area.y0) / 2.0 + reach};

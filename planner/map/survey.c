@@ -195,9 +195,12 @@ static Entry *pinned_zone(Move *move, const Zone *old) {
     if (first->form == PLACE_CELL) {
         zone->rules.one_way = frame_direction(move->from->frame, first->floor, old->rules.one_way, PLACE_POSE);
     }
-    if (!pin_where(move, old, &zone->where)) {
+    if (!pin_where(move, old, &zone->where) || !zone_reserve_sessions(zone, old->open_count)) {
         entry_release(&zone->entry);
         return NULL;
+    }
+    for (size_t i = 0; i < old->open_count; i++) {
+        zone->open_for[i] = old->open_for[i];
     }
     return &zone->entry;
 }
@@ -335,6 +338,7 @@ Status grid_replace(const Grid *base, const Survey *survey, GridUpdate *update, 
     if (!grid) {
         return STATUS_NO_MEMORY;
     }
+    grid->traffic = survey->grid->traffic.is_given ? survey->grid->traffic : base->traffic;
     if (aligned) {
         return grid_update_conclude(base, grid, replace_aligned(base, survey, grid, fault), update);
     }

@@ -155,8 +155,9 @@ bool grid_update_complete(const Grid *base, GridUpdate *update) {
     for (size_t i = 0; i < GRID_ROSTERS; i++) {
         update->renewed |= base->rosters[i] != grid->rosters[i];
     }
-    /* A variant of an edge is not counted, but its change must make a version. */
-    update->changed += !update->changed && (update->rises.count || update->falls.count);
+    /* A variant of an edge is not counted, nor are the rules of traffic, but their change must make a version. */
+    update->changed += !update->changed && (update->rises.count || update->falls.count ||
+                                            !traffic_rules_equal(&base->traffic, &grid->traffic));
     return whole;
 }
 

@@ -6,6 +6,7 @@ static void destroy(Entry *entry) {
     Zone *zone = (Zone *)entry;
     where_free(&zone->where);
     free(zone->areas.areas);
+    free(zone->open_for);
     free(zone);
 }
 
@@ -15,6 +16,21 @@ Zone *zone_new(const Id *name) {
         entry_init(&zone->entry, name, destroy);
     }
     return zone;
+}
+
+bool zone_reserve_sessions(Zone *zone, size_t count) {
+    zone->open_for = count ? calloc(count, sizeof(Id)) : NULL;
+    zone->open_count = zone->open_for ? count : 0;
+    return zone->open_count == count;
+}
+
+bool zone_is_open_for(const Zone *zone, const Id *session) {
+    for (size_t i = 0; i < zone->open_count; i++) {
+        if (*zone->open_for[i].text == '*' || id_equal(&zone->open_for[i], session)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static int by_row(const void *a, const void *b) {
@@ -70,7 +86,7 @@ Status zone_place(Zone *zone, const Grid *grid, bool cells_meant, size_t *fault)
     const Point way = zone->rules.one_way;
     zone->against =
         headings_against(first->form == PLACE_POSE ? frame_direction(grid->frame, first->floor, way, PLACE_CELL) : way);
-    const size_t bytes = sizeof *zone + expanded.count * sizeof(Place) + zone->areas.capacity * sizeof(Rect);
+    const size_t bytes = sizeof *zone + expanded.count * sizeof(Place) + zone->areas.capacity * sizeof(Rect) + zone->open_count * sizeof(Id);
     return entry_charge(&zone->entry, grid_budget(grid), bytes) ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
@@ -78,13 +94,16 @@ bool zone_equal(const Zone *a, const Zone *b) {
     const ZoneRules *one = &a->rules;
     const ZoneRules *other = &b->rules;
     bool same = one->blocked == other->blocked && one->allow_exit == other->allow_exit &&
-                one->weight == other->weight && one->max_speed == other->max_speed &&
+                one->is_gate == other->is_gate && a->open_count == b->open_count && one->weight == other->weight && one->max_speed == other->max_speed &&
                 point_equal(one->one_way, other->one_way) && one->loaded == other->loaded &&
                 one->type_count == other->type_count && a->where.shape == b->where.shape &&
                 a->where.count == b->where.count &&
                 (a->where.shape != SHAPE_EDGE_ID || id_equal(a->where.stations, b->where.stations));
     for (size_t i = 0; same && i < one->type_count; i++) {
         same = id_equal(&one->types[i], &other->types[i]);
+    }
+    for (size_t i = 0; same && i < a->open_count; i++) {
+        same = id_equal(&a->open_for[i], &b->open_for[i]);
     }
     for (size_t i = 0; same && i < a->where.count; i++) {
         same = place_equal(&a->where.places[i], &b->where.places[i]);

@@ -3,10 +3,10 @@
 
 #include "planner/map/where.h"
 
-enum { ZONE_MAX_TYPES = 16 };
+enum { ZONE_MAX_TYPES = 16, GATE_MAX_SESSIONS = 1024 };
 
 typedef struct {
-    bool blocked, allow_exit;
+    bool blocked, allow_exit, is_gate;
     uint16_t weight;  /* or 0 */
     double max_speed; /* or 0 */
     Point one_way;    /* in the frame of the first place, or zeros */
@@ -21,6 +21,9 @@ typedef struct {
     Entry entry;
     Where where;
     ZoneRules rules;
+    Id *open_for; /* of a gate: sessions, or "*" */
+    size_t open_count;
+    bool is_placeless; /* a gate that was given no `where` */
 
     /* Set by zone_place. */
     Areas areas; /* one, or else runs of one row in order */
@@ -32,6 +35,11 @@ typedef struct {
 
 /* NULL without memory. */
 Zone *zone_new(const Id *name);
+
+/* Room for `open_for`. False without memory. */
+bool zone_reserve_sessions(Zone *zone, size_t count);
+
+bool zone_is_open_for(const Zone *zone, const Id *session);
 
 /* Finds its cells on this grid, and replaces stations by their places. */
 Status zone_place(Zone *zone, const Grid *grid, bool cells_meant, size_t *fault);

@@ -50,11 +50,6 @@ static uint32_t stance_edges(const Space *space, Node node, EdgeSide side, Edge 
     return count;
 }
 
-static uint32_t never_straight(const Space *space, Edge arrival, EdgeSide side, Edge *edges, uint32_t most) {
-    (void)space, (void)arrival, (void)side, (void)edges, (void)most;
-    return 0;
-}
-
 static uint32_t rank_of(const GraphSpace *space, Node node) {
     return space->by_stances ? space->graph->stances[node].end_rank : node;
 }

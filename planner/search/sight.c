@@ -3,9 +3,7 @@
 /* A vehicle without a body must still not touch an obstacle. */
 #define HAIR 1e-6
 
-/* A bit for each heading that is less than 45 degrees off the direction. If none of them is against a zone, nor is it.
- */
-static uint32_t headings_along(Point direction) {
+uint32_t headings_along(Point direction) {
     const double length = point_distance(direction, (Point){0, 0});
     uint32_t along = 0;
     for (uint32_t heading = 0; heading < HEADING_COUNT; heading++) {

@@ -3,6 +3,10 @@
 
 #include "planner/map/terrain.h"
 
+/* A bit for each heading that is less than 45 degrees off the direction. If none of them is against a zone, nor is it.
+ */
+uint32_t headings_along(Point direction);
+
 /* What the cells along a line may be at worst. */
 typedef struct {
     uint32_t weight;

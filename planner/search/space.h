@@ -38,6 +38,12 @@ struct Space {
     bool is_hasty;
 };
 
+/* For a space where each edge is a leg of its own. */
+static inline uint32_t never_straight(const Space *space, Edge arrival, EdgeSide side, Edge *edges, uint32_t most) {
+    (void)space, (void)arrival, (void)side, (void)edges, (void)most;
+    return 0;
+}
+
 /* For a space that is searched evenly in all directions. */
 static inline Cost no_estimate(const Space *space, const Beacon *beacon, EdgeSide side, Node node) {
     (void)space, (void)beacon, (void)side, (void)node;

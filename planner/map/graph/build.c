@@ -102,13 +102,22 @@ static void sum_up(Graph *graph) {
     }
 }
 
+static int by_fixture(const void *a, const void *b, void *graph) {
+    const int order = tags_compare(graph, a, b);
+    return order ? order : (int)((const Tag *)a)->element - (int)((const Tag *)b)->element;
+}
+
 bool graph_finish(Graph *graph) {
-    const size_t bytes = graph->text_size + graph->rule_count * sizeof(Rule) + graph->curve_size * sizeof(Point);
+    const size_t bytes = graph->text_size + graph->rule_count * sizeof(Rule) + graph->curve_size * sizeof(Point) +
+                         graph->tag_count * sizeof(Tag);
     if (!budget_take(graph->budget, bytes)) {
         return false;
     }
     graph->charged_bytes = bytes;
     sort_names(graph, graph->by_name + graph->node_count, graph->edge_count, by_edge_name);
+    if (graph->tags) {
+        qsort_r(graph->tags, graph->tag_count, sizeof(Tag), by_fixture, graph);
+    }
     sum_up(graph);
     return nearby_build(graph) && rank_nodes(graph) && link_side(graph, &graph->out) && link_side(graph, &graph->in) &&
            stances_build(graph);

@@ -16,6 +16,7 @@ void graph_free(Graph *graph) {
     free(graph->text);
     free(graph->rules);
     free(graph->curves);
+    free(graph->tags);
     budget_free(graph);
 }
 

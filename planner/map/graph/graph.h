@@ -50,6 +50,15 @@ typedef struct {
     bool required;
 } Rule;
 
+typedef enum { FIXTURE_DOOR, FIXTURE_LIFT, FIXTURE_PERIPHERAL, FIXTURE_MUTEX } FixtureKind;
+
+/* Says that an element belongs to the fixture of that kind and name. */
+typedef struct {
+    FixtureKind kind;
+    Words name;
+    uint32_t element;
+} Tag;
+
 /* The JSON here and in an edge is the protocol's, which the planner only keeps. */
 typedef struct {
     Place place;
@@ -122,7 +131,8 @@ typedef struct {
     char *text;
     Rule *rules;
     Point *curves;
-    size_t text_size, rule_count, curve_size;
+    Tag *tags; /* by fixture, and then by element */
+    size_t text_size, rule_count, curve_size, tag_count;
 
     uint32_t *by_name;  /* the nodes and then the edges, each sorted */
     uint32_t *by_place; /* all elements, those that lie close together next to each other */
@@ -188,6 +198,12 @@ static inline bool rule_binds(const Rule *rule, uint64_t type) {
 
 static inline const char *graph_words(const Graph *graph, Words words) {
     return graph->text + words;
+}
+
+/* 0 if they are of one fixture. */
+static inline int tags_compare(const Graph *graph, const Tag *a, const Tag *b) {
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind
+                              : strcmp(graph_words(graph, a->name), graph_words(graph, b->name));
 }
 
 static inline uint32_t graph_element_count(const Graph *graph) {

@@ -57,20 +57,6 @@ Point outline_corner(const Where *where, size_t index) {
                                       : place_metres(&places[index]);
 }
 
-/* Positive if the point is to the left. */
-static double side_of(Point a, Point b, Point point) {
-    return (b.x - a.x) * (point.y - a.y) - (b.y - a.y) * (point.x - a.x);
-}
-
-static double nearest_ends(Point a, Point b, Point c, Point d) {
-    return fmin(fmin(segment_distance(a, b, c), segment_distance(a, b, d)),
-                fmin(segment_distance(c, d, a), segment_distance(c, d, b)));
-}
-
-static bool segments_cross(Point a, Point b, Point c, Point d) {
-    return side_of(a, b, c) * side_of(a, b, d) < 0 && side_of(c, d, a) * side_of(c, d, b) < 0;
-}
-
 /* From a segment to a rect or a polygon, with all that it winds round. */
 static double distance_to_outline(const Where *where, Point a, Point b) {
     double least = INFINITY;
@@ -80,7 +66,7 @@ static double distance_to_outline(const Where *where, Point a, Point b) {
         const Point d = outline_corner(where, i + 1);
         const int upwards = (d.y > a.y) - (c.y > a.y);
         winding += upwards * side_of(c, d, a) > 0 ? upwards : 0;
-        least = fmin(least, segments_cross(a, b, c, d) ? 0 : nearest_ends(a, b, c, d));
+        least = fmin(least, segments_distance(a, b, c, d));
     }
     return winding ? 0 : least;
 }
