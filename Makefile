@@ -33,8 +33,11 @@ $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(COMPILE) $(OWN_FLAGS) -MMD -MP -c $< -o $@
 $(BUILD)/obj/api/service.o: api/openapi.yaml
-# Link-time optimisation would part the embedded file from the code that uses it.
-$(BUILD)/obj/api/service.o: OWN_FLAGS := -fno-lto
+# Link-time optimisation would part the embedded files from the code that uses them.
+$(BUILD)/obj/api/service.o $(BUILD)/obj/api/console_files.o: OWN_FLAGS := -fno-lto
+$(BUILD)/obj/api/console_files.o: $(shell find api/console)
+$(BUILD)/obj/api/console_files.o build/tidy/api/console_files.ok: \
+    LANGUAGE += -DCONSOLE_FILES='"$(shell find api/console -type f ! -name '.*' -printf ',\\"%P\\"\n' | sort)"'
 
 $(BUILD)/fleetpathd: $(PROTOCOL) $(SERVER) $(BUILD)/obj/server/main.o
 	$(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@

@@ -27,7 +27,7 @@ static bool path_matches(const char *pattern, Text path, RawIds *ids) {
             RawId *id = pattern[1] == 'm' ? &ids->map : &ids->member;
             Text rest = {at, (size_t)(end - at)};
             id->noun = (Text){pattern + 1, strcspn(pattern + 1, "}")};
-            id->text = text_split(&rest, '/');
+            id->text = text_equals(id->noun, "file") ? rest : text_split(&rest, '/');
             at += id->text.size;
             pattern += id->noun.size + 2;
         } else if (*pattern++ != *at++) {
@@ -42,7 +42,7 @@ static bool read_id(Call *call, RawId found, Id *id) {
     const Text raw = found.text;
     char storage[sizeof id->text];
     Text decoded;
-    const bool is_name = text_equals(found.noun, "station");
+    const bool is_name = text_equals(found.noun, "station") || text_equals(found.noun, "file");
     return !raw.data ||
            (percent_decode(raw, storage, sizeof storage, &decoded) &&
             (is_name ? name_from_text : id_from_text)(decoded, id)) ||
@@ -164,7 +164,8 @@ bool call_read(Call *call) {
     const Endpoint *endpoint = call->endpoint;
     const Query *query = &call->query;
     Command *command = &call->command;
-    command->wishes = (Wishes){query->since, query->cells_meant, query->style.form == TRACE_SMOOTH, query->search};
+    command->wishes =
+        (Wishes){query->since, query->cells_meant, query->style.form == TRACE_SMOOTH, query->trace, query->search};
     command->dry_run = query->dry_run;
     command->survey.same_frame = query->same_frame;
     bool read = true;

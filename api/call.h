@@ -58,7 +58,8 @@ typedef struct {
     unsigned status;
     const char *content_type; /* NULL without a body */
     Buffer body;
-    uint64_t etag; /* a version, or 0 */
+    uint64_t etag;           /* a version or a checksum, or 0 */
+    const char *page_policy; /* the Content-Security-Policy of a file for browsers */
     char allow[32];
 } Reply;
 
@@ -66,9 +67,10 @@ struct Call {
     const Settings *settings;
     Budget *budget;
     const Endpoint *endpoint; /* NULL if none matched */
-    Id map, member;           /* the session, zone or station that the path names */
+    Id map, member;           /* the session, zone, station or file that the path names */
     Query query;
-    bool compressed;
+    const char *if_none_match; /* may be NULL */
+    bool compressed, may_write;
     Buffer body, warnings;
     Command command; /* the server sets its time */
     RefusedReport *refused;

@@ -9,7 +9,8 @@
 #define STYLE "path, stats, units"
 #define EDIT STYLE ", dry_run"
 #define READ_AS STYLE ", as, version, header_id, manufacturer, serial_number, order_id, map_id"
-#define VIEW "rect, scale, floor, search, units"
+#define PART "rect, scale, floor"
+#define VIEW PART ", search, units"
 
 /* Searched in order, so the busiest come first. */
 // clang-format off
@@ -21,7 +22,7 @@ const Endpoint ENDPOINTS[] = {
     {"GET",    SESSION,             ACCESS_READ,   BODY_NONE, READ_AS,             ACTION_COMMAND,    COMMAND_REPORT,      read_look,     write_answer,       size_of_routes},
     {"PUT",    SESSION,             ACCESS_WRITE,  BODY_JSON, STYLE,               ACTION_COMMAND,    COMMAND_REPORT,      read_open,     write_answer,       size_of_routes},
     {"DELETE", SESSION,             ACCESS_WRITE,  BODY_NONE, "",                  ACTION_COMMAND,    COMMAND_REPORT,      read_close,    write_answer,       NULL},
-    {"POST",   MAP "/plan",         ACCESS_READ,   BODY_JSON, STYLE,               ACTION_COMMAND,    COMMAND_PLAN,        read_plan,     write_plan,         size_of_plan},
+    {"POST",   MAP "/plan",         ACCESS_READ,   BODY_JSON, STYLE ", trace",     ACTION_COMMAND,    COMMAND_PLAN,        read_plan,     write_plan,         size_of_plan},
     {"POST",   MAP "/matrix",       ACCESS_READ,   BODY_JSON, "units",             ACTION_COMMAND,    COMMAND_MATRIX,      read_matrix,   write_matrix,       size_of_matrix},
     {"GET",    MAP "/sessions",     ACCESS_READ,   BODY_NONE, STYLE ", since",     ACTION_COMMAND,    COMMAND_READ_ROUTES, NULL,          write_routes,       size_of_routes},
     {"PUT",    ZONE,                ACCESS_WRITE,  BODY_JSON, EDIT,                ACTION_COMMAND,    COMMAND_ENTRY,       read_entry,    write_delta,        size_of_routes},
@@ -38,13 +39,19 @@ const Endpoint ENDPOINTS[] = {
     {"GET",    MAP "/export",       ACCESS_READ,   BODY_NONE, "",                  ACTION_COMMAND,    COMMAND_READ_MAP,    NULL,          write_export,       size_of_export},
     {"GET",    MAP "/picture.txt",  ACCESS_READ,   BODY_NONE, VIEW,                ACTION_COMMAND,    COMMAND_READ_ROUTES, NULL,          write_picture_text, size_of_picture_text},
     {"GET",    MAP "/picture.png",  ACCESS_READ,   BODY_NONE, VIEW,                ACTION_COMMAND,    COMMAND_READ_ROUTES, NULL,          write_picture_png,  size_of_picture_png},
-    {"GET",    MAP "/events",       ACCESS_READ,   BODY_NONE, STYLE,               ACTION_EVENTS,     COMMAND_READ_MAP,    NULL,          NULL,               NULL},
+    {"GET",    MAP "/frame",        ACCESS_READ,   BODY_NONE, "",                  ACTION_COMMAND,    COMMAND_READ_MAP,    NULL,          write_frame,        size_of_frame},
+    {"GET",    MAP "/cells",        ACCESS_READ,   BODY_NONE, PART,                ACTION_COMMAND,    COMMAND_READ_MAP,    NULL,          write_cells,        size_of_cells},
+    {"GET",    SESSION "/search",   ACCESS_READ,   BODY_NONE, "",                  ACTION_COMMAND,    COMMAND_REPORT,      read_watch,    write_search,       size_of_search},
+    {"GET",    MAP "/events",       ACCESS_READ,   BODY_NONE, STYLE ", vehicle",   ACTION_EVENTS,     COMMAND_READ_MAP,    NULL,          NULL,               NULL},
     {"GET",    "/v1/maps",          ACCESS_READ,   BODY_NONE, "",                  ACTION_LIST_MAPS,  COMMAND_READ_MAP,    NULL,          write_map_list,     size_of_map_list},
     {"GET",    "/v1",               ACCESS_READ,   BODY_NONE, "",                  ACTION_NONE,       COMMAND_READ_MAP,    NULL,          write_about,        NULL},
     {"GET",    "/metrics",          ACCESS_READ,   BODY_NONE, "",                  ACTION_METRICS,    COMMAND_READ_MAP,    NULL,          write_metrics_type, NULL},
     {"GET",    "/healthz",          ACCESS_PUBLIC, BODY_NONE, "",                  ACTION_NONE,       COMMAND_READ_MAP,    NULL,          write_ok,           NULL},
     {"GET",    "/readyz",           ACCESS_PUBLIC, BODY_NONE, "",                  ACTION_READY,      COMMAND_READ_MAP,    NULL,          write_ok,           NULL},
     {"GET",    "/openapi.yaml",     ACCESS_PUBLIC, BODY_NONE, "",                  ACTION_NONE,       COMMAND_READ_MAP,    NULL,          write_openapi,      NULL},
+    {"GET",    "/openapi.json",     ACCESS_PUBLIC, BODY_NONE, "",                  ACTION_NONE,       COMMAND_READ_MAP,    NULL,          write_openapi_json, size_of_openapi_json},
+    {"GET",    "/",                 ACCESS_PUBLIC, BODY_NONE, "",                  ACTION_NONE,       COMMAND_READ_MAP,    NULL,          write_console_file, NULL},
+    {"GET",    "/console/{file}",   ACCESS_PUBLIC, BODY_NONE, "",                  ACTION_NONE,       COMMAND_READ_MAP,    NULL,          write_console_file, NULL},
 };
 // clang-format on
 const size_t ENDPOINT_COUNT = COUNT_OF(ENDPOINTS);

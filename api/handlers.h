@@ -31,6 +31,20 @@ void write_picture_png(Call *call);
 size_t size_of_picture_text(const Call *call);
 size_t size_of_picture_png(const Call *call);
 
+/* cells.c */
+void write_frame(Call *call);
+size_t size_of_frame(const Call *call);
+void write_cells(Call *call);
+size_t size_of_cells(const Call *call);
+
+/* searches.c */
+bool read_watch(Call *call, json_t *body);
+void write_search(Call *call);
+size_t size_of_search(const Call *call);
+
+/* console_files.c */
+void write_console_file(Call *call);
+
 /* reports.c */
 bool begin_report(Call *call, ReportKind kind);
 bool read_open(Call *call, json_t *body);
@@ -71,4 +85,6 @@ void write_news(Call *call);
 void write_about(Call *call);
 void write_ok(Call *call);
 void write_openapi(Call *call);
+void write_openapi_json(Call *call);
+size_t size_of_openapi_json(const Call *call);
 void write_metrics_type(Call *call);

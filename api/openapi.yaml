@@ -208,6 +208,41 @@ paths:
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
 
+  /v1/maps/{map}/frame:
+    parameters: [$ref: "#/components/parameters/map"]
+    get:
+      operationId: getFrame
+      tags: [maps]
+      summary: Read a map's floors and lifts, or its nodes and edges
+      responses:
+        "200":
+          description: What only an upload changes, in the form of an export. A grid has its sizes, and no cells.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {oneOf: [$ref: "#/components/schemas/Grid", $ref: "#/components/schemas/Graph"]}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/cells:
+    parameters: [$ref: "#/components/parameters/map"]
+    get:
+      operationId: getCells
+      tags: [maps]
+      summary: Read the walls, blocks and costs of a part of a map, at any scale
+      description: |
+        A sample stands for a square of cells, whose side is the whole number nearest to 1 / `scale`, and at least 1.
+        A reply has at most 1,048,576. A graph ignores the parameters: it has one row, with a sample for each node and then
+        each edge of its frame.
+      parameters:
+        - $ref: "#/components/parameters/rect"
+        - $ref: "#/components/parameters/scale"
+        - $ref: "#/components/parameters/floor"
+      responses:
+        "200":
+          description: The samples.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Samples"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
   /v1/maps/{map}/deltas:
     parameters: [$ref: "#/components/parameters/map"]
     post:
@@ -389,6 +424,11 @@ paths:
           description: The id of the last event that the client has.
           schema: {type: string}
           example: "1"
+        - name: vehicle
+          in: query
+          description: Adds `vehicle` to routes and positions, if the session has given any of its keys.
+          schema: {type: boolean, default: false}
+          example: true
         - $ref: "#/components/parameters/path"
         - $ref: "#/components/parameters/stats"
         - $ref: "#/components/parameters/units"
@@ -574,6 +614,22 @@ paths:
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
 
+  /v1/maps/{map}/sessions/{session}/search:
+    parameters: [$ref: "#/components/parameters/map", $ref: "#/components/parameters/session"]
+    get:
+      operationId: watchSearch
+      tags: [sessions]
+      summary: Watch a session's search
+      description: |
+        Each call has the session's next 100 replans recorded, so the first one gives no `replan`. To see what a fresh A*
+        would have done, post the replan's `trip` as a plan, with `trace=true` and the algorithm `astar`.
+      responses:
+        "200":
+          description: Its search.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Search"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
   /v1/maps/{map}/positions:
     parameters: [$ref: "#/components/parameters/map"]
     post:
@@ -607,6 +663,11 @@ paths:
       summary: Plan one trip, and keep nothing
       description: It is a read. The map and its sessions stay as they are, whatever its `changes`.
       parameters:
+        - name: trace
+          in: query
+          description: Adds `trace`, with the nodes that it expanded and any sampled tree.
+          schema: {type: boolean, default: false}
+          example: true
         - $ref: "#/components/parameters/path"
         - $ref: "#/components/parameters/stats"
         - $ref: "#/components/parameters/units"
@@ -710,6 +771,44 @@ paths:
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
 
+  /openapi.json:
+    get:
+      operationId: getReferenceAsJson
+      tags: [service]
+      summary: Read this reference as JSON
+      security: []
+      responses:
+        "200":
+          description: This file.
+          content: {application/json: {schema: {type: object}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /:
+    get:
+      operationId: getConsole
+      tags: [service]
+      summary: Open the console in a browser
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/ConsoleFile"}
+        "304": {$ref: "#/components/responses/Unchanged"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /console/{file}:
+    parameters: [{name: file, in: path, required: true, schema: {$ref: "#/components/schemas/Label"}, example: index.html}]
+    get:
+      operationId: getConsoleFile
+      tags: [service]
+      summary: Read a file of the console
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/ConsoleFile"}
+        "304": {$ref: "#/components/responses/Unchanged"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
 components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: The token that reads and writes.}
@@ -792,6 +891,11 @@ components:
     Route:
       description: The session's route.
       content: {application/json: {schema: {$ref: "#/components/schemas/Route"}}}
+    ConsoleFile:
+      description: The file.
+      headers: {ETag: {description: "Its checksum, for `If-None-Match`.", required: true, schema: {type: string}}}
+      content: {text/html: {}, text/css: {}, text/javascript: {}, image/svg+xml: {}}
+    Unchanged: {description: "`If-None-Match` names the file as it is."}
     Ok:
       description: It does.
       content: {application/json: {schema: {const: {status: ok}}}}
@@ -1352,6 +1456,7 @@ components:
             expanded: {$ref: "#/components/schemas/Count", description: Nodes that the latest update expanded.}
             time_us: {$ref: "#/components/schemas/Count"}
             memory_bytes: {$ref: "#/components/schemas/Count", description: What the session's search holds.}
+        vehicle: {$ref: "#/components/schemas/Vehicle", description: "In events, with `?vehicle=true`."}
         ignored: {const: true, description: The report's `seq` was not above the last.}
     Stop: {description: "A cell, a pose or a node's id.", oneOf: [$ref: "#/components/schemas/Spot", $ref: "#/components/schemas/Label"]}
     Segment:
@@ -1472,6 +1577,7 @@ components:
         path: {type: array, items: {$ref: "#/components/schemas/Waypoint"}}
         points: {type: array, items: {$ref: "#/components/schemas/Pose"}}
         segments: {type: array, items: {$ref: "#/components/schemas/Segment"}}
+        trace: {$ref: "#/components/schemas/Trace", description: "With `?trace=true`."}
         optimal: {type: boolean, description: Whether the search was one that is sure to find the least cost.}
         stats:
           type: object
@@ -1495,6 +1601,58 @@ components:
       properties:
         expanded: {$ref: "#/components/schemas/Count"}
         time_us: {$ref: "#/components/schemas/Count"}
+    Trace:
+      description: Where a search has been. Headings are not told apart.
+      type: object
+      required: [complete]
+      oneOf: [required: [runs], required: [nodes]]
+      additionalProperties: false
+      properties:
+        runs:
+          description: "On a grid, cells that follow each other in a row, as [column, row, floor, count]."
+          type: array
+          items: {type: array, items: {type: integer}, minItems: 4, maxItems: 4}
+        nodes: {$ref: "#/components/schemas/Names", description: On a graph.}
+        tree:
+          description: "The legs of a sampled tree, as [x0, y0, x1, y1, floor] in cells. Whole numbers are centres."
+          type: array
+          items: {type: array, items: {type: number}, minItems: 5, maxItems: 5}
+        complete: {type: boolean, description: "False beyond 1,048,576 nodes, 200,000 runs or 50,000 legs, or without memory."}
+    Search:
+      type: object
+      required: [trip, held, replan]
+      additionalProperties: false
+      properties:
+        trip: {$ref: "#/components/schemas/Session", description: "As it is now. With a goal, a plan takes it."}
+        held: {$ref: "#/components/schemas/Trace", description: What the session keeps for its next replan.}
+        replan:
+          description: The last that expanded a node, if that was recorded.
+          type: [object, "null"]
+          required: [map_version, trip, expanded, time_us, trace]
+          additionalProperties: false
+          properties:
+            map_version: {$ref: "#/components/schemas/Count"}
+            trip: {$ref: "#/components/schemas/PlanQuestion", description: As it was then.}
+            expanded: {$ref: "#/components/schemas/Count"}
+            time_us: {$ref: "#/components/schemas/Count", description: With the time that recording took.}
+            trace: {$ref: "#/components/schemas/Trace"}
+    Samples:
+      type: object
+      required: [version, width, height, step, runs]
+      additionalProperties: false
+      properties:
+        version: {$ref: "#/components/schemas/Count"}
+        width: {$ref: "#/components/schemas/Count"}
+        height: {$ref: "#/components/schemas/Count"}
+        step: {$ref: "#/components/schemas/Count", description: The side of a sample in cells.}
+        runs:
+          description: |
+            Row after row, five numbers for each run of like samples: how many they are; the per cent of cells that are
+            walls, and that are unknown, rounded up; the highest cost, in per cent; and the sum of 1 for any block, 2 for a
+            keepout mask and 4 for a speed mask.
+          type: array
+          items: {type: integer}
+        areas: {type: array, items: {$ref: "#/components/schemas/Area"}, description: On a graph.}
     MatrixQuestion:
       description: It may ask for 1,000,000 costs at most.
       type: object
@@ -1536,6 +1694,7 @@ components:
         cost: {$ref: "#/components/schemas/Amount"}
         length: {$ref: "#/components/schemas/Amount"}
         eta_s: {type: [number, "null"]}
+        vehicle: {$ref: "#/components/schemas/Vehicle", description: "With `?vehicle=true`."}
     MapEvent:
       type: object
       required: [version, changes]
@@ -1565,11 +1724,12 @@ components:
 
     About:
       type: object
-      required: [name, version, limits]
+      required: [name, version, may_write, limits]
       additionalProperties: false
       properties:
         name: {const: fleetpathd}
         version: {type: string}
+        may_write: {type: boolean, description: False with the token that only reads.}
         limits: {type: object, additionalProperties: {$ref: "#/components/schemas/Count"}}
     Problem:
       description: An RFC 9457 problem document.

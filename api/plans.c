@@ -2,6 +2,7 @@
 #include "api/delta_json.h"
 #include "api/handlers.h"
 #include "api/pace_json.h"
+#include "api/recording_json.h"
 #include "api/trip_json.h"
 
 #include <time.h>
@@ -178,9 +179,14 @@ void write_plan(Call *call) {
                     findings->route.way.status == WAY_PARTIAL ? &findings->aim : NULL);
     buffer_add_text(out, findings->is_optimal ? ",\"optimal\":true" : ",\"optimal\":false");
     write_stats(out, call);
+    if (findings->recording) {
+        buffer_add_text(out, ",\"trace\":");
+        recording_write(out, findings->recording);
+    }
     buffer_add_text(out, "}\n");
 }
 
 size_t size_of_plan(const Call *call) {
-    return route_json_size(&call->effects.findings->route, call->query.style);
+    const Findings *findings = call->effects.findings;
+    return route_json_size(&findings->route, call->query.style) + recording_json_size(findings->recording);
 }

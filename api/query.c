@@ -61,6 +61,14 @@ static bool read_dry_run(Text value, Query *query) {
     return read_flag(value, &query->dry_run);
 }
 
+static bool read_trace(Text value, Query *query) {
+    return read_flag(value, &query->trace);
+}
+
+static bool read_vehicle(Text value, Query *query) {
+    return read_flag(value, &query->style.vehicle);
+}
+
 static bool read_units(Text value, Query *query) {
     query->cells_meant = true;
     return text_equals(value, "cells");
@@ -160,6 +168,8 @@ static const struct {
     {"floor", read_floor, "a floor's number, from 0"},
     {"search", read_search, "a session's id"},
     {"stats", read_stats, "true or false"},
+    {"trace", read_trace, "true or false"},
+    {"vehicle", read_vehicle, "true or false"},
     {"since", read_since, "a version of the map"},
     {"rect", read_rect, "four whole numbers of cells, or of metres on a graph: x0,y0,x1,y1"},
     {"scale", read_scale, "a number from 0.00001 to 64"},

@@ -17,7 +17,7 @@ typedef struct {
     RouteStyle style;
     RouteFormat format;
     uint64_t since;
-    bool cells_meant, same_frame, dry_run;
+    bool cells_meant, same_frame, dry_run, trace;
     bool has_rect;
     Rect rect;    /* in the cells of one floor */
     double scale; /* 0 if absent */

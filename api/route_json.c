@@ -201,6 +201,9 @@ void route_write_way(Buffer *out, const Route *route, RouteStyle style, const Pl
 void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored) {
     write_head(out, route);
     route_write_way(out, route, style, NULL);
+    if (style.vehicle) {
+        vehicle_write(out, &route->trip.vehicle);
+    }
     if (style.stats) {
         stats_write(out, &route->stats);
         buffer_add_text(out, "}");
@@ -212,6 +215,9 @@ void route_write_position(Buffer *out, const Route *route, RouteStyle style) {
     write_head(out, route);
     write_position(out, route);
     write_figures(out, route, style.form);
+    if (style.vehicle) {
+        vehicle_write(out, &route->trip.vehicle);
+    }
     buffer_add_text(out, "}");
 }
 

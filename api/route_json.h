@@ -7,7 +7,7 @@
 
 typedef struct {
     TraceForm form;
-    bool no_path, stats;
+    bool no_path, stats, vehicle;
 } RouteStyle;
 
 void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored);

@@ -164,6 +164,20 @@ static void write_goal(Buffer *out, const Trip *trip) {
     buffer_add_text(out, is_object ? "}" : "");
 }
 
+void vehicle_write(Buffer *out, const Vehicle *vehicle) {
+    const char *before = ",\"vehicle\":{\"";
+    for (VehicleKey key = VEHICLE_MOVES; key < VEHICLE_KEYS; key++) {
+        if (vehicle_gives(vehicle, key)) {
+            buffer_add_text(out, before);
+            buffer_add_text(out, VEHICLE_FIELDS[key].name);
+            buffer_add_text(out, "\":");
+            write_vehicle_value(out, vehicle, key);
+            before = ",\"";
+        }
+    }
+    buffer_add(out, "}", vehicle->given != 0);
+}
+
 void trip_write(Buffer *out, const Trip *trip) {
     buffer_add_text(out, "{\"start\":");
     place_write(out, &trip->position, &trip->node);
@@ -178,15 +192,6 @@ void trip_write(Buffer *out, const Trip *trip) {
         buffer_add_text(out, ",\"came_by\":");
         buffer_add_number(out, trip->came_by);
     }
-    const char *before = ",\"vehicle\":{\"";
-    for (VehicleKey key = VEHICLE_MOVES; key < VEHICLE_KEYS; key++) {
-        if (vehicle_gives(&trip->vehicle, key)) {
-            buffer_add_text(out, before);
-            buffer_add_text(out, VEHICLE_FIELDS[key].name);
-            buffer_add_text(out, "\":");
-            write_vehicle_value(out, &trip->vehicle, key);
-            before = ",\"";
-        }
-    }
-    buffer_add_text(out, trip->vehicle.given ? "}}" : "}");
+    vehicle_write(out, &trip->vehicle);
+    buffer_add_text(out, "}");
 }

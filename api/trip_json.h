@@ -24,5 +24,8 @@ bool report_read_opening(const Field *object, Report *report);
 bool report_read_stored(const Field *object, Report *report);
 void trip_write(Buffer *out, const Trip *trip);
 
+/* As a member after a comma, with the keys that were given. Nothing if there are none. */
+void vehicle_write(Buffer *out, const Vehicle *vehicle);
+
 /* As members, each after a comma. Nothing for NULL. */
 void errand_write(Buffer *out, const Errand *errand);

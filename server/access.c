@@ -149,12 +149,14 @@ static bool admits_local(const Credentials *credentials, Problem *problem) {
                        origin);
 }
 
-bool guard_admits(const Guard *guard, const Credentials *credentials, const Endpoint *endpoint, Problem *problem) {
+bool guard_admits(const Guard *guard, const Credentials *credentials, Call *call) {
     static const char SCHEME[] = "Bearer ";
+    Problem *problem = &call->problem;
     if (!guard->write.set) {
+        call->may_write = true;
         return admits_local(credentials, problem);
     }
-    const Access needed = endpoint ? endpoint->access : ACCESS_READ;
+    const Access needed = call->endpoint ? call->endpoint->access : ACCESS_READ;
     const char *header = credentials->authorization;
     if (needed == ACCESS_PUBLIC) {
         return true;
@@ -169,6 +171,7 @@ bool guard_admits(const Guard *guard, const Credentials *credentials, const Endp
     if (!writes && !reads) {
         return problem_set(problem, PROBLEM_UNAUTHORIZED, "The token is not this daemon's.");
     }
+    call->may_write = writes;
     return writes || needed == ACCESS_READ ||
            problem_set(problem, PROBLEM_READ_ONLY, "This call changes something, so it needs the token that writes.");
 }

@@ -26,5 +26,5 @@ bool tokens_load(Settings *settings);
 /* After tokens_load. Makes and keeps a token if one is needed and none is set. Logs the cause of a failure. */
 bool guard_init(Guard *guard, const Settings *settings, bool on_loopback);
 
-/* `endpoint` is NULL for a path that is not known. */
-bool guard_admits(const Guard *guard, const Credentials *credentials, const Endpoint *endpoint, Problem *problem);
+/* After call_route. Sets the call's `may_write`, or else its problem. */
+bool guard_admits(const Guard *guard, const Credentials *credentials, Call *call);

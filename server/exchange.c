@@ -41,9 +41,10 @@ void exchange_begin(Exchange *exchange, Daemon *daemon, const RequestHead *head)
         (Exchange){.call.settings = daemon->settings, .head = *head, .daemon = daemon, .started_ns = uv_hrtime()};
     Call *call = &exchange->call;
     call->budget = &daemon->host.searches.budget;
+    call->if_none_match = head->if_none_match;
     name_request(exchange);
     const bool routed = call_route(call, head->method, head->target, head->if_match);
-    if (!guard_admits(&daemon->guard, &head->credentials, call->endpoint, &call->problem) || !routed ||
+    if (!guard_admits(&daemon->guard, &head->credentials, call) || !routed ||
         !call_admits_body(call, head->content_length) ||
         !encoding_is_compressed(head->content_encoding, &call->compressed, &call->problem)) {
         return;

@@ -11,7 +11,7 @@
 typedef struct {
     const char *method, *target;
     Credentials credentials;
-    const char *if_match, *last_event_id, *request_id, *content_encoding;
+    const char *if_match, *if_none_match, *last_event_id, *request_id, *content_encoding;
     uint64_t content_length; /* 0 if it is not known */
 } RequestHead;
 

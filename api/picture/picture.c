@@ -3,8 +3,7 @@
 #include "api/picture/encode.h"
 #include "api/picture/graph_painter.h"
 #include "api/picture/painter.h"
-
-#include <inttypes.h>
+#include "api/picture/part.h"
 
 enum { MOST_LETTERS = 4000000, MOST_PIXELS = 36000000 };
 
@@ -36,18 +35,6 @@ static double usual_png_scale(Rect part) {
 
 static const Medium TEXT = {true, "text/plain; charset=utf-8", "letters", MOST_LETTERS, usual_text_scale, encode_text};
 static const Medium PNG = {false, "image/png", "pixels", MOST_PIXELS, usual_png_scale, encode_png};
-
-static bool choose_part(const Frame *frame, const Query *query, Rect *part, Problem *problem) {
-    const Rect floor = frame_floor_rect(frame, (uint32_t)query->floor);
-    const Rect own = {0, 0, floor.x1, floor.y1 - floor.y0};
-    const Rect chosen = query->has_rect ? rect_intersection(query->rect, own) : own;
-    if (rect_is_empty(chosen)) {
-        return problem_set(problem, PROBLEM_OFF_MAP, "?rect is off the map, whose cells run from [0, 0] to [%d, %d].",
-                           own.x1, own.y1);
-    }
-    *part = (Rect){chosen.x0, chosen.y0 + floor.y0, chosen.x1, chosen.y1 + floor.y0};
-    return true;
-}
 
 static size_t pixel_count(const Canvas *canvas) {
     return (size_t)canvas->width * (size_t)canvas->height;
@@ -108,11 +95,8 @@ static bool plan_view(const Call *call, const Medium *medium, GraphView *view, P
     const Frame *frame = call->effects.grid->frame;
     *view = (GraphView){.canvas = {.is_text = medium->is_text, .rows_go_up = frame->from_ros || frame->graph},
                         .graph = frame->graph};
-    if (call->query.floor >= frame_levels(frame)) {
-        return problem_set(problem, PROBLEM_OFF_MAP, "?floor is %" PRIu64 ", but the map's floors run from 0 to %u.",
-                           call->query.floor, frame_levels(frame) - 1);
-    }
-    return frame->graph ? plan_graph(call, medium, view, problem) : plan_grid(call, medium, &view->canvas, problem);
+    return frame->graph ? check_floor(frame, &call->query, problem) && plan_graph(call, medium, view, problem)
+                        : plan_grid(call, medium, &view->canvas, problem);
 }
 
 /* Gives NULL if no search was asked for. */

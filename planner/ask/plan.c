@@ -71,7 +71,8 @@ static SearchResult navigate(Plan *plan, Stage stage, Terrain *terrain, const Ch
                            .concern = CONCERN_ALL,
                            .plans = true,
                            .smooths = stage != STAGE_BEFORE && plan->inquiry.batch->wishes->smooth,
-                           .tactics = &plan->tactics};
+                           .tactics = &plan->tactics,
+                           .recording = plan->inquiry.findings->recording};
     if (!navigator_prepare(&plan->navigator, &replan, log)) {
         navigator_drop_searches(&plan->navigator);
     }
@@ -226,6 +227,9 @@ static SearchResult take_sampled_way(Plan *plan) {
     plan->route.stats.expanded += answer.nodes;
     plan->route.stats.memory_bytes += sampler_bytes(plan->sampler);
     findings->samples = answer.samples;
+    if (findings->recording) {
+        sampler_record(plan->sampler, findings->recording);
+    }
     findings->first_cost = answer.line ? answer.first_cost : way_total(way);
     if (answer.line || !way->path) {
         way_clear(way, answer.status == WAY_UNPLANNED ? WAY_TIMEOUT : answer.status);
@@ -379,6 +383,10 @@ void plan_begin(const Inquiry *inquiry) {
     plan->inquiry = *inquiry;
     plan->base = base;
     plan->out_of_memory = !fleet_bodies(inquiry->fleet, &inquiry->changes->source, &plan->bodies, &plan->body_count);
+    if (inquiry->batch->wishes->records) {
+        findings->recording = recording_new(map->grid, grid_budget(map->grid));
+        plan->out_of_memory |= !findings->recording;
+    }
     plan->route = route_copy(answer);
     plan->tactics = tactics_for(inquiry->question);
     plan->atlas = plan->tactics.heuristic == HEURISTIC_LANDMARKS ? inquiry_atlas(inquiry) : NULL;

@@ -47,6 +47,7 @@ void leftovers_tidy(Leftovers *leftovers, const Grid *grid) {
 void findings_free(Findings *findings) {
     if (findings) {
         route_free(&findings->route);
+        recording_release(findings->recording);
         budget_free(findings->costs);
         free(findings);
     }

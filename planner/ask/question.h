@@ -40,7 +40,8 @@ typedef struct {
     bool was_repaired;
     RouteStats first; /* of the plan that was repaired */
     uint64_t samples;
-    Cost first_cost; /* of a sampling planner's first path */
+    Cost first_cost;      /* of a sampling planner's first path */
+    Recording *recording; /* if it was wished for */
 
     Cost *costs; /* row by row; COST_INFINITE where there is no way */
 } Findings;

@@ -35,6 +35,7 @@ void batch_free(Batch *batch) {
     for (size_t i = 0; i < batch->count; i++) {
         route_free(&batch->tasks[i].answer.route);
         layer_release(batch->tasks[i].answer.sketch);
+        recording_release(batch->tasks[i].answer.recording);
     }
     free(batch->tasks);
 }

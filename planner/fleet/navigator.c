@@ -16,7 +16,12 @@ static size_t falls_pending(const Navigator *navigator) {
 
 static void trace_step(const void *context, const SearchStep *step) {
     const Replan *replan = context;
-    replan->tracer(replan->route->session.text, step);
+    if (replan->tracer) {
+        replan->tracer(replan->route->session.text, step);
+    }
+    if (replan->recording) {
+        recording_add(replan->recording, step);
+    }
 }
 
 static bool copy_falls(Navigator *navigator, const ChangeLog *log) {
@@ -80,9 +85,11 @@ bool navigator_prepare(Navigator *navigator, const Replan *replan, const ChangeL
         put_on_lens(navigator);
     }
     navigator->question.mirrored = tactics->forwards;
+    navigator->question.observes_all = replan->recording != NULL;
     navigator->question.alone = tactics->alone;
-    navigator->question.options = (SearchOptions){
-        .queue_cap = tactics->queue_cap, .observer = replan->tracer ? trace_step : NULL, .context = &navigator->replan};
+    navigator->question.options = (SearchOptions){.queue_cap = tactics->queue_cap,
+                                                  .observer = replan->tracer || replan->recording ? trace_step : NULL,
+                                                  .context = &navigator->replan};
     return copy_falls(navigator, log);
 }
 

@@ -4,7 +4,7 @@
 
 #include "planner/fleet/concern.h"
 #include "planner/fleet/ends.h"
-#include "planner/fleet/route.h"
+#include "planner/fleet/recording.h"
 #include "planner/map/change_log.h"
 #include "planner/search/lens.h"
 #include "planner/search/race.h"
@@ -23,6 +23,7 @@ typedef struct {
     Layer **sketch; /* optional: gets a layer that marks the cells which the search holds */
     SearchTracer *tracer;
     const Tactics *tactics; /* optional; the same for every replan of a navigator that keeps its searches */
+    Recording *recording;   /* optional: gets the nodes that it expands */
 } Replan;
 
 typedef enum {

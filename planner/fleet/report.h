@@ -7,10 +7,11 @@ typedef struct {
     Status status;
     bool at_goal; /* the place that the status is about */
     bool created;
-    bool ignored;  /* its seq was not above the last */
-    bool news;     /* the route changed, or has not been handed out since it did */
-    Layer *sketch; /* if it was wished for, and memory allowed */
-    Route route;   /* as of this command's place in the order of all commands */
+    bool ignored;         /* its seq was not above the last */
+    bool news;            /* the route changed, or has not been handed out since it did */
+    Layer *sketch;        /* if it was wished for, and memory allowed */
+    Recording *recording; /* of its own replan, or for a read of the latest */
+    Route route;          /* as of this command's place in the order of all commands */
 } Answer;
 
 typedef struct Batch Batch;
@@ -37,6 +38,7 @@ typedef struct {
     uint64_t since;   /* a read is news if the revision rose at this version or later */
     bool cells_meant; /* on a ROS map, [x, y] is a cell */
     bool smooth;      /* its sessions keep a line from now on */
+    bool records;     /* a plan is recorded, and so are the next replans of a session that is read */
     Id sketch;        /* the session whose search to sketch, if any */
 } Wishes;
 

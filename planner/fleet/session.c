@@ -10,6 +10,9 @@
 #include <string.h>
 #include <utlist.h>
 
+/* After each read that asks for it. */
+enum { RECORDED_REPLANS = 100 };
+
 static void progress(Session *session);
 
 Session *session_find(const Fleet *fleet, const Id *id) {
@@ -91,6 +94,7 @@ void session_remove(Session *session) {
     pilot_drop(&session->pilot);
     search_pool_adjust(&fleet->host->searches, session->reserved_bytes, 0);
     forget_superseded(session);
+    recording_release(session->recording);
     kind_release(session->kind);
     route_free(&session->route);
     trip_free(&session->trip);
@@ -129,11 +133,28 @@ static bool wants_sketch(const Task *task) {
     return id_equal(&task->batch->wishes->sketch, &task->answer.route.session);
 }
 
+/* Once nobody watches, the latest recording goes too. */
+static Recording *begin_recording(Task *task) {
+    Session *session = task->session;
+    recording_release(task->answer.recording);
+    task->answer.recording = NULL;
+    if (session->replans_to_record) {
+        session->replans_to_record--;
+        task->answer.recording = recording_new(task->terrain->grid, grid_budget(task->terrain->grid));
+    }
+    if (!task->answer.recording) {
+        recording_release(session->recording);
+        session->recording = NULL;
+    }
+    return task->answer.recording;
+}
+
 static bool order_replan(Task *task, Pilot **pilot, bool plans, ReplanDone *done) {
     Fleet *fleet = task->session->fleet;
     const ReplanOrder order = {
         .replan = {task->terrain, task->log_end, &task->answer.route, task->concern, plans, wants_line(task),
-                   wants_sketch(task) ? &task->answer.sketch : NULL, fleet->host->tracer, NULL},
+                   wants_sketch(task) ? &task->answer.sketch : NULL, fleet->host->tracer, NULL,
+                   plans ? begin_recording(task) : NULL},
         .log = &fleet->map->log,
         .cancelled = &fleet->closed,
         .done = done,
@@ -148,6 +169,7 @@ static void take_plan(Task *task, Way way, RouteStats stats) {
     route->way = way;
     route->stats.expanded += stats.expanded;
     route->stats.time_ns += stats.time_ns;
+    recording_conclude(task->answer.recording, route, stats, &task->session->recording);
 }
 
 static void tell(const Session *session, RouteNews news) {
@@ -335,6 +357,10 @@ static void look(Session *session, Task *task) {
     *route = route_copy(&session->route);
     route->map_version = version;
     task->answer.news = session->changed_at_version >= task->batch->wishes->since;
+    if (task->batch->wishes->records) {
+        session->replans_to_record = RECORDED_REPLANS;
+        task->answer.recording = recording_retain(session->recording);
+    }
     if ((wants_line(task) && route->way.path && !route->way.line) || wants_sketch(task)) {
         session->replanning = order_replan(task, &session->pilot, false, looked);
     }

@@ -24,6 +24,8 @@ struct Session {
     uint64_t changed_at_version;
     size_t reserved_bytes;
     Pilot *pilot;
+    uint32_t replans_to_record;
+    Recording *recording; /* of the latest of those that searched */
     Fleet *fleet;
 };
 

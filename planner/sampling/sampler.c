@@ -278,3 +278,16 @@ bool sampler_answer(const Sampler *sampler, SamplerAnswer *answer) {
     }
     return answer->line != NULL;
 }
+
+void sampler_record(const Sampler *sampler, Recording *recording) {
+    const Tree *tree = &sampler->tree;
+    const uint32_t count = tree->nodes.count < RECORDING_MOST_LEGS ? tree->nodes.count : RECORDING_MOST_LEGS;
+    recording->legs = budget_allocate(recording->expanded->budget, count * sizeof(TreeLeg));
+    recording->is_partial |= !recording->legs || count < tree->nodes.count;
+    for (uint32_t i = 0; recording->legs && i < count; i++) {
+        const TreeNode *node = tree_node(tree, i);
+        if (node->parent && frame_same_floor(recording->frame, cell_at(node->parent->point), cell_at(node->point))) {
+            recording->legs[recording->leg_count++] = (TreeLeg){node->parent->point, node->point};
+        }
+    }
+}

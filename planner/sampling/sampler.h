@@ -2,7 +2,7 @@
  * ride no lift that their guide does not: without one, a goal on another floor is never reached. */
 #pragma once
 
-#include "planner/fleet/way.h"
+#include "planner/fleet/recording.h"
 
 typedef struct Sampler Sampler;
 
@@ -39,5 +39,8 @@ SearchResult sampler_run(Sampler *sampler, int64_t *work);
 
 /* The best so far, at any pause. False without memory. */
 bool sampler_answer(const Sampler *sampler, SamplerAnswer *answer);
+
+/* Gives it the legs of the tree, the oldest first, without rides. */
+void sampler_record(const Sampler *sampler, Recording *recording);
 
 size_t sampler_bytes(const Sampler *sampler);

@@ -57,11 +57,13 @@ static SearchResult take_turn(const Round *round, RaceLane lane, int64_t turn) {
         return SEARCH_NO_MEMORY;
     }
     Search *search = race->searches[lane];
-    const SearchOptions unobserved = {.ceiling = round->question->options.ceiling};
+    const SearchOptions *own = &round->question->options;
+    const SearchOptions side = {.ceiling = own->ceiling,
+                                .observer = round->question->observes_all ? own->observer : NULL,
+                                .context = own->context};
     const uint64_t before = search_expansions(search);
     int64_t left = turn;
-    const SearchResult result =
-        search_run(search, round->space, lane == RACE_KEPT ? &round->question->options : &unobserved, &left);
+    const SearchResult result = search_run(search, round->space, lane == RACE_KEPT ? own : &side, &left);
     race->expanded += search_expansions(search) - before;
     race->spent += lane == RACE_KEPT ? turn - left : 0;
     *round->work -= turn - left;

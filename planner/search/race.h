@@ -23,8 +23,9 @@ typedef struct {
     const Terminal *starts, *goals;
     size_t start_count, goal_count;
     SearchOptions options;
-    bool mirrored; /* every search runs the other way, so the starts and goals given are swapped too */
-    bool alone;    /* only the kept search runs */
+    bool mirrored;     /* every search runs the other way, so the starts and goals given are swapped too */
+    bool observes_all; /* and not only the kept search */
+    bool alone;        /* only the kept search runs */
 } RaceQuestion;
 
 /* Every search in `searches` must have been told of all falls. False without memory. */

@@ -243,7 +243,10 @@ static inline bool expand(Search *search, const Space *space, const SearchOption
     }
     const Cost rhs = mark == MARK_OPEN ? value : compute_rhs(search, space, node);
     if (options->observer) {
-        observe(space, options, node, (SearchStep){.g = g_of(*word), .rhs = rhs, .key = fresh.key});
+        observe(
+            space, options, node,
+            (SearchStep){
+                .g = g_of(*word), .rhs = rhs, .key = fresh.key, .expands = (rhs == value) != (mark == MARK_SUSPECT)});
     }
     if (rhs == value) {
         *word = word_of(value, MARK_CONSISTENT);

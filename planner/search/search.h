@@ -27,6 +27,7 @@ typedef enum {
 typedef struct {
     Cell place;
     Cost g, rhs, key;
+    bool expands; /* otherwise it is only checked, and does not count */
 } SearchStep;
 
 typedef void SearchObserver(const void *context, const SearchStep *step);

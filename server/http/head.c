@@ -25,6 +25,7 @@ static const struct {
     HEADER("Content-Encoding", request.content_encoding, true),
     HEADER("Expect", expect, false),
     HEADER("If-Match", request.if_match, false),
+    HEADER("If-None-Match", request.if_none_match, false),
     HEADER("Last-Event-ID", request.last_event_id, false),
     HEADER("X-Request-Id", request.request_id, false),
 };
