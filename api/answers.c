@@ -12,12 +12,36 @@ void explain_report(const Call *call, const Report *report, Status status, bool 
                     const Field *place) {
     const Field vehicle = field_member(object, "vehicle");
     const Field radius = field_member(&vehicle, "radius");
+    const Field seq = field_member(object, "seq");
     const Frame *frame = call->effects.grid->frame;
 
     switch (status) {
     case STATUS_NEEDS_RADIUS:
         field_fail(&radius, PROBLEM_MISSING_KEY,
-                   "is needed on a ROS map: the metres from the vehicle's centre to its furthest corner.");
+                   "is needed %s: the metres from the vehicle's centre to its furthest corner.",
+                   frame->graph ? "under traffic on a graph" : "on a ROS map");
+        break;
+    case STATUS_NEEDS_SEQ:
+        field_fail(&seq, PROBLEM_MISSING_KEY, "is needed under traffic: a number that rises with each report.");
+        break;
+    case STATUS_NEEDS_TRAFFIC:
+        problem_set(object->problem, PROBLEM_TRAFFIC_CONFLICT,
+                    "Nothing holds a vehicle while traffic is off. Switch it on with PUT /v1/maps/%s/traffic.", call->map.text);
+        break;
+    case STATUS_IS_RELEASED:
+        problem_set(object->problem, PROBLEM_RELEASED,
+                    "Steps are released to session \"%s\". Have it report stopped, or add ?force=true once it is off the floor.",
+                    report->session.text);
+        break;
+    case STATUS_NEEDS_STOP:
+        problem_set(object->problem, PROBLEM_RELEASED,
+                    "Session \"%s\" has been put in too many places that are still reserved. Have it report stopped.",
+                    report->session.text);
+        break;
+    case STATUS_DOES_NOT_FIT:
+        field_fail(&vehicle, PROBLEM_TRAFFIC_CONFLICT,
+                   "would not fit what is released to it: another vehicle, an obstacle or a gate is too near. Report it "
+                   "with stopped, where there is room.");
         break;
     case STATUS_TOO_WIDE:
         field_fail(&radius, PROBLEM_BAD_VALUE, "and margin may come to %g together, which is %d cells. Are they in %s?",
@@ -135,7 +159,7 @@ void write_batch(Call *call) {
     buffer_add_text(out, ",\"errors\":[");
     size_t written = 0;
     size_t unread = 0;
-    for (size_t index = 0; index < batch->count + call->refused_count; index++) {
+    for (size_t index = 0; index < call->command.report_count + call->refused_count; index++) {
         if (unread < call->refused_count && call->refused[unread].index == index) {
             add_error(out, &call->refused[unread++], &written);
         } else if (batch->tasks[index - unread].answer.status != STATUS_OK) {

@@ -44,7 +44,7 @@ static bool read_switch(const Field *object, const char *key, Switch *result) {
 
 static bool read_change(const Field *object, Change *change) {
     const Field cost = field_member(object, "cost");
-    return field_object(object, (Keys){WHERE_KEYS ", blocked, cost, wall", ""}) && where_read(object, &change->where) &&
+    return field_object(object, WHERE_KEYS ", blocked, cost, wall") && where_read(object, &change->where) &&
            read_switch(object, "blocked", &change->blocked) && read_switch(object, "wall", &change->wall) &&
            field_weight(&cost, &change->weight) &&
            (change->blocked != SWITCH_KEEP || change->wall != SWITCH_KEEP || change->weight ||
@@ -83,7 +83,7 @@ bool delta_read(const Field *object, Delta *delta) {
     const Field changes = field_member(object, "changes");
     const Field source = field_member(object, "source");
     const Field ttl = field_member(object, "ttl_s");
-    if (!field_object(object, (Keys){"changes, source, ttl_s", ""}) || !delta_read_changes(&changes, delta) ||
+    if (!field_object(object, "changes, source, ttl_s") || !delta_read_changes(&changes, delta) ||
         !delta_read_source(&source, delta) || !field_life(&ttl, &delta->life_ms)) {
         return false;
     }

@@ -8,7 +8,8 @@
 
 #define STYLE "path, stats, units"
 #define EDIT STYLE ", dry_run"
-#define READ_AS STYLE ", as, version, header_id, manufacturer, serial_number, order_id, map_id"
+#define UPLOAD EDIT ", same_frame, force"
+#define READ_AS STYLE ", as, version, header_id, manufacturer, serial_number, order_id, map_id, update_id, from_step"
 #define PART "rect, scale, floor"
 #define VIEW PART ", search, units"
 
@@ -21,7 +22,10 @@ const Endpoint ENDPOINTS[] = {
     {"POST",   SESSION "/goal",     ACCESS_WRITE,  BODY_JSON, STYLE,               ACTION_COMMAND,    COMMAND_REPORT,      read_goal,     write_answer,       size_of_routes},
     {"GET",    SESSION,             ACCESS_READ,   BODY_NONE, READ_AS,             ACTION_COMMAND,    COMMAND_REPORT,      read_look,     write_answer,       size_of_routes},
     {"PUT",    SESSION,             ACCESS_WRITE,  BODY_JSON, STYLE,               ACTION_COMMAND,    COMMAND_REPORT,      read_open,     write_answer,       size_of_routes},
-    {"DELETE", SESSION,             ACCESS_WRITE,  BODY_NONE, "",                  ACTION_COMMAND,    COMMAND_REPORT,      read_close,    write_answer,       NULL},
+    {"DELETE", SESSION,             ACCESS_WRITE,  BODY_NONE, "force",             ACTION_COMMAND,    COMMAND_REPORT,      read_close,    write_answer,       NULL},
+    {"POST",   SESSION "/hold",     ACCESS_WRITE,  BODY_JSON, STYLE,               ACTION_COMMAND,    COMMAND_REPORT,      read_hold,     write_answer,       size_of_routes},
+    {"PUT",    MAP "/traffic",      ACCESS_WRITE,  BODY_JSON, EDIT ", force",      ACTION_COMMAND,    COMMAND_TRAFFIC,     read_traffic,  write_new_traffic,  size_of_routes},
+    {"GET",    MAP "/traffic",      ACCESS_READ,   BODY_NONE, "",                  ACTION_COMMAND,    COMMAND_READ_MAP,    NULL,          write_traffic,      NULL},
     {"POST",   MAP "/plan",         ACCESS_READ,   BODY_JSON, STYLE ", trace",     ACTION_COMMAND,    COMMAND_PLAN,        read_plan,     write_plan,         size_of_plan},
     {"POST",   MAP "/matrix",       ACCESS_READ,   BODY_JSON, "units",             ACTION_COMMAND,    COMMAND_MATRIX,      read_matrix,   write_matrix,       size_of_matrix},
     {"GET",    MAP "/sessions",     ACCESS_READ,   BODY_NONE, STYLE ", since",     ACTION_COMMAND,    COMMAND_READ_ROUTES, NULL,          write_routes,       size_of_routes},
@@ -34,8 +38,8 @@ const Endpoint ENDPOINTS[] = {
     {"GET",    STATION,             ACCESS_READ,   BODY_NONE, "",                  ACTION_COMMAND,    COMMAND_READ_MAP,    NULL,          write_entry,        size_of_entry},
     {"GET",    MAP "/stations",     ACCESS_READ,   BODY_NONE, "",                  ACTION_COMMAND,    COMMAND_READ_MAP,    NULL,          write_entries,      size_of_entries},
     {"GET",    MAP,                 ACCESS_READ,   BODY_NONE, "",                  ACTION_COMMAND,    COMMAND_READ_MAP,    NULL,          write_summary,      NULL},
-    {"PUT",    MAP,                 ACCESS_WRITE,  BODY_MAP,  EDIT ", same_frame", ACTION_PUT_MAP,    COMMAND_REPLACE,     NULL,          write_upload,       size_of_routes},
-    {"DELETE", MAP,                 ACCESS_WRITE,  BODY_NONE, "",                  ACTION_DELETE_MAP, COMMAND_READ_MAP,    NULL,          NULL,               NULL},
+    {"PUT",    MAP,                 ACCESS_WRITE,  BODY_MAP,  UPLOAD,              ACTION_PUT_MAP,    COMMAND_REPLACE,     NULL,          write_upload,       size_of_routes},
+    {"DELETE", MAP,                 ACCESS_WRITE,  BODY_NONE, "force",             ACTION_DELETE_MAP, COMMAND_READ_MAP,    NULL,          NULL,               NULL},
     {"GET",    MAP "/export",       ACCESS_READ,   BODY_NONE, "",                  ACTION_COMMAND,    COMMAND_READ_MAP,    NULL,          write_export,       size_of_export},
     {"GET",    MAP "/picture.txt",  ACCESS_READ,   BODY_NONE, VIEW,                ACTION_COMMAND,    COMMAND_READ_ROUTES, NULL,          write_picture_text, size_of_picture_text},
     {"GET",    MAP "/picture.png",  ACCESS_READ,   BODY_NONE, VIEW,                ACTION_COMMAND,    COMMAND_READ_ROUTES, NULL,          write_picture_png,  size_of_picture_png},

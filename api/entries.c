@@ -1,6 +1,7 @@
 /* Calls about zones and stations. */
 #include "api/entry_json.h"
 #include "api/handlers.h"
+#include "planner/map/fixture.h"
 
 static GridRoster roster_of(const Call *call) {
     return strstr(call->endpoint->pattern, ROSTER_LISTS[ROSTER_ZONES]) ? ROSTER_ZONES : ROSTER_STATIONS;
@@ -26,7 +27,20 @@ static const Entry *find_entry(const Call *call) {
     return roster_find(call->effects.grid->rosters[roster_of(call)], &call->member);
 }
 
+/* A layout's own gates are zones to a reader. False, with a problem, without memory. */
+static bool show_gates(Call *call) {
+    Grid *gated = grid_with_gates(call->effects.grid);
+    if (gated) {
+        grid_release(call->effects.grid);
+        call->effects.grid = gated;
+    }
+    return gated || problem_no_memory(&call->problem);
+}
+
 void write_entry(Call *call) {
+    if (!show_gates(call)) {
+        return;
+    }
     const Entry *entry = find_entry(call);
     if (!entry) {
         call_fail_no_entry(call);
@@ -43,6 +57,9 @@ size_t size_of_entry(const Call *call) {
 }
 
 void write_entries(Call *call) {
+    if (!show_gates(call)) {
+        return;
+    }
     call->reply.etag = call->effects.version;
     write_version(call);
     roster_write(&call->reply.body, call->effects.grid, roster_of(call), call->command.now_ms);

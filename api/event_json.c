@@ -2,6 +2,7 @@
 
 #include "api/delta_json.h"
 #include "api/entry_json.h"
+#include "api/traffic_json.h"
 
 enum { MOST_PLACES = 2000, MOST_BYTES = 65536 };
 
@@ -142,6 +143,11 @@ void event_write_map_change(Buffer *out, const Map *map, const Grid *before, con
     for (size_t i = 0; whole && i < COUNT_OF(TOLD); i++) {
         whole = write_roster_news(out, before, map->grid, TOLD[i], false, cause->now_ms) &&
                 write_roster_news(out, before, map->grid, TOLD[i], true, cause->now_ms);
+    }
+    if (cause->kind == COMMAND_TRAFFIC) {
+        buffer_add_text(out, ",\"traffic\":{");
+        traffic_write(out, &map->grid->traffic);
+        buffer_add_text(out, "}");
     }
     if (whole) {
         buffer_add_text(out, cause->kind == COMMAND_EXPIRE ? ",\"expired\":true}" : "}");

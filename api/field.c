@@ -87,18 +87,15 @@ bool field_word(const Field *field, const char *words, uint32_t *index) {
            field_fail(field, PROBLEM_BAD_VALUE, "must be one of: %s.", words);
 }
 
-bool field_object(const Field *field, Keys keys) {
+bool field_object(const Field *field, const char *keys) {
     if (!field_expect(field, json_is_object(field->value), "an object")) {
         return false;
     }
     for (void *at = json_object_iter(field->value); at; at = json_object_iter_next(field->value, at)) {
         const Text key = {json_object_iter_key(at), json_object_iter_key_len(at)};
-        if (!words_include(keys.known, key)) {
+        if (!words_include(keys, key)) {
             const Field stranger = field_member(field, key.data);
-            const bool unbuilt = words_include(keys.unbuilt, key);
-            return field_fail(&stranger, unbuilt ? PROBLEM_UNSUPPORTED : PROBLEM_UNKNOWN_KEY,
-                              "is %s. The keys here are: %s.",
-                              unbuilt ? "not supported by this version" : "not a known key", keys.known);
+            return field_fail(&stranger, PROBLEM_UNKNOWN_KEY, "is not a known key. The keys here are: %s.", keys);
         }
     }
     return true;

@@ -39,15 +39,11 @@ bool field_blame(const Field *field);
 /* Unless it `holds`, fails and says that the field must be `what`. */
 bool field_expect(const Field *field, bool holds, const char *what);
 
-/* Each list is words split by ", ". `unbuilt` are keys of features that this version lacks. */
-typedef struct {
-    const char *known, *unbuilt;
-} Keys;
-
+/* Words are split by ", ". */
 bool words_include(const char *words, Text word);
 
 /* Each of these fails if the field is absent. */
-bool field_object(const Field *field, Keys keys);
+bool field_object(const Field *field, const char *keys);
 bool field_array(const Field *field, size_t *count);
 bool field_text(const Field *field, Text *text);
 bool field_word(const Field *field, const char *words, uint32_t *index);

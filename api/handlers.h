@@ -7,6 +7,9 @@
 /* maps.c */
 bool read_delta(Call *call, json_t *body);
 void write_delta(Call *call);
+bool read_traffic(Call *call, json_t *body);
+void write_traffic(Call *call);
+void write_new_traffic(Call *call);
 void write_upload(Call *call);
 void write_summary(Call *call);
 void write_map_list(Call *call);
@@ -50,6 +53,7 @@ bool begin_report(Call *call, ReportKind kind);
 bool read_open(Call *call, json_t *body);
 bool read_position(Call *call, json_t *body);
 bool read_goal(Call *call, json_t *body);
+bool read_hold(Call *call, json_t *body);
 bool read_look(Call *call, json_t *body);
 bool read_close(Call *call, json_t *body);
 bool read_batch(Call *call, json_t *body);

@@ -2,6 +2,7 @@
 #include "api/delta_json.h"
 #include "api/formats/export.h"
 #include "api/handlers.h"
+#include "api/traffic_json.h"
 
 #include <inttypes.h>
 
@@ -29,6 +30,24 @@ void write_delta(Call *call) {
         buffer_add_text(out, ",\"walls_kept\":");
         buffer_add_number(out, call->effects.walls_kept);
     }
+    write_consequences(call);
+}
+
+bool read_traffic(Call *call, json_t *body) {
+    const Field root = field_root(body, &call->problem);
+    return traffic_read(&root, &call->command.traffic);
+}
+
+void write_traffic(Call *call) {
+    call->reply.etag = call->effects.version;
+    buffer_add_text(&call->reply.body, "{");
+    traffic_write(&call->reply.body, &call->effects.grid->traffic);
+    buffer_add_text(&call->reply.body, "}\n");
+}
+
+void write_new_traffic(Call *call) {
+    write_version(call);
+    traffic_write(&call->reply.body, &call->effects.grid->traffic);
     write_consequences(call);
 }
 

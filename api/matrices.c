@@ -20,7 +20,7 @@ bool read_matrix(Call *call, json_t *body) {
     Report model = {.kind = REPORT_OPEN};
     size_t rows = 0;
     size_t columns = 0;
-    if (!field_object(&root, (Keys){"sources, targets, vehicle", ""}) || !count_places(&sources, &rows) ||
+    if (!field_object(&root, "sources, targets, vehicle") || !count_places(&sources, &rows) ||
         !count_places(&targets, &columns) || !report_read_vehicle(&vehicle, &model)) {
         return false;
     }

@@ -45,7 +45,7 @@ static bool read_pose(const Field *object, Place *place, Id *node) {
     place->form = PLACE_POSE;
     place->has_yaw = field_is_given(&yaw);
     place->has_last_node = field_is_given(&last_node);
-    return field_object(object, (Keys){node ? "x, y, yaw, floor, last_node" : "x, y, yaw, floor", ""}) &&
+    return field_object(object, node ? "x, y, yaw, floor, last_node" : "x, y, yaw, floor") &&
            read_metres(object, "x", &place->x) && read_metres(object, "y", &place->y) &&
            (!place->has_yaw || read_metres(object, "yaw", &place->yaw)) && read_floor(&floor, place) &&
            (!place->has_last_node || field_name(&last_node, node));
@@ -62,7 +62,7 @@ static bool read_place(const Field *field, Place *place, Id *name) {
     if (!name) {
         return field_expect(field, false, "a cell or a pose, not a name");
     }
-    return station.value ? field_object(field, (Keys){"station, action, parameters", ""}) && field_name(&station, name)
+    return station.value ? field_object(field, "station, action, parameters") && field_name(&station, name)
                          : field_name(field, name);
 }
 

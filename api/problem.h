@@ -20,6 +20,8 @@
     X(IN_USE, 409, "station_in_use", "A vehicle is on its way to the station")                                         \
     X(MAP_CONFLICT, 409, "map_conflict", "What the map holds would not fit the upload")                                \
     X(NO_ROUTE, 409, "no_route", "The session has no route to make an order of")                                       \
+    X(RELEASED, 409, "steps_released", "A vehicle may be driving on what it was released")                             \
+    X(TRAFFIC_CONFLICT, 409, "traffic_conflict", "That does not fit the state of traffic")                             \
     X(STALE, 412, "stale_version", "The map is not at that version")                                                   \
     X(TOO_LARGE, 413, "too_large", "The request is over a limit")                                                      \
     X(UNKNOWN_KEY, 422, "unknown_key", "A key is not known")                                                           \

@@ -61,6 +61,10 @@ static bool read_dry_run(Text value, Query *query) {
     return read_flag(value, &query->dry_run);
 }
 
+static bool read_force(Text value, Query *query) {
+    return read_flag(value, &query->force);
+}
+
 static bool read_trace(Text value, Query *query) {
     return read_flag(value, &query->trace);
 }
@@ -94,6 +98,16 @@ static bool read_version(Text value, Query *query) {
 static bool read_header_id(Text value, Query *query) {
     query->order.has_header_id = true;
     return text_to_number(value, &query->order.header_id) && query->order.header_id <= UINT32_MAX;
+}
+
+static bool read_update_id(Text value, Query *query) {
+    query->order.has_update_id = true;
+    return text_to_number(value, &query->order.update_id) && query->order.update_id <= UINT32_MAX;
+}
+
+static bool read_from_step(Text value, Query *query) {
+    query->order.has_from_step = true;
+    return text_to_number(value, &query->order.from_step);
 }
 
 static bool read_manufacturer(Text value, Query *query) {
@@ -163,6 +177,9 @@ static const struct {
     {"serial_number", read_serial_number, NAME_RULE},
     {"order_id", read_order_id, NAME_RULE},
     {"map_id", read_map_id, NAME_RULE},
+    {"update_id", read_update_id, "a whole number from 0 to 4294967295"},
+    {"from_step", read_from_step, "the step at which the order's base ended"},
+    {"force", read_force, "true or false"},
     {"same_frame", read_same_frame, "true or false"},
     {"dry_run", read_dry_run, "true or false"},
     {"floor", read_floor, "a floor's number, from 0"},
@@ -185,10 +202,8 @@ static bool read_parameter(Text name, Text encoded, const char *allowed, Query *
                                excerpt_length(encoded.size), encoded.data, PARAMETERS[i].form);
         }
     }
-    const bool unbuilt = words_include("force, update_id, from_step", name);
-    return problem_set(problem, unbuilt ? PROBLEM_UNSUPPORTED : PROBLEM_UNKNOWN_KEY, "?%.*s is %s. This call takes %s.",
+    return problem_set(problem, PROBLEM_UNKNOWN_KEY, "?%.*s is not known here. This call takes %s.",
                        excerpt_length(name.size), name.data,
-                       unbuilt ? "not supported by this version" : "not known here",
                        *allowed ? allowed : "no parameters");
 }
 
@@ -199,20 +214,24 @@ static bool check_order(const Query *query, Problem *problem) {
         bool given;
     } parts[] = {{"version", *order->version.text},           {"header_id", order->has_header_id},
                  {"manufacturer", *order->manufacturer.text}, {"serial_number", *order->serial_number.text},
-                 {"order_id", *order->order_id.text},         {"map_id", *order->map_id.text}};
+                 {"order_id", *order->order_id.text},         {"map_id", *order->map_id.text},
+                 {"update_id", order->has_update_id}, {"from_step", order->has_from_step}};
+    enum { REQUIRED = 5 };
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         if (parts[i].given && query->format != AS_ORDER) {
             return problem_set(problem, PROBLEM_UNKNOWN_KEY, "?%s is only for an order. Add as=vda5050.",
                                parts[i].name);
         }
-        if (!parts[i].given && query->format == AS_ORDER && i + 1 < COUNT_OF(parts)) {
+        if (!parts[i].given && query->format == AS_ORDER && i < REQUIRED) {
             return problem_set(
                 problem, PROBLEM_MISSING_KEY,
                 "?%s is missing. An order needs version, header_id, manufacturer, serial_number and order_id.",
                 parts[i].name);
         }
     }
-    return true;
+    return (order->has_from_step ? order->has_update_id : !order->update_id) ||
+           problem_set(problem, PROBLEM_MISSING_KEY, "?%s is missing. An update of an order needs update_id and from_step.",
+                       order->has_from_step ? "update_id" : "from_step");
 }
 
 bool query_read(Text text, const char *allowed, Query *query, Problem *problem) {

@@ -9,15 +9,15 @@ typedef enum { AS_ROUTE, AS_ROS_PATH, AS_ORDER } RouteFormat;
 /* What a VDA 5050 order says of itself. Empty is absent. */
 typedef struct {
     Id version, manufacturer, serial_number, order_id, map_id;
-    uint64_t header_id;
-    bool has_header_id;
+    uint64_t header_id, update_id, from_step;
+    bool has_header_id, has_update_id, has_from_step;
 } OrderHeader;
 
 typedef struct {
     RouteStyle style;
     RouteFormat format;
     uint64_t since;
-    bool cells_meant, same_frame, dry_run, trace;
+    bool cells_meant, same_frame, dry_run, trace, force;
     bool has_rect;
     Rect rect;    /* in the cells of one floor */
     double scale; /* 0 if absent */

@@ -2,6 +2,7 @@
 #include "api/delta_json.h"
 #include "api/entry_json.h"
 #include "api/handlers.h"
+#include "api/traffic_json.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -79,6 +80,19 @@ void explain_effects(Call *call) {
         call->reply.etag = effects->version;
     } else if (status == STATUS_CLOSED) {
         call_fail_no_map(call);
+    } else if (status == STATUS_IS_RELEASED) {
+        problem_set(problem, PROBLEM_RELEASED,
+                    "Steps are released to %s. Hold the traffic, and wait until each vehicle has driven its release or "
+                    "reported stopped%s.",
+                    name_part(&effects->fault).text, command->kind == COMMAND_REPLACE ? "" : "; or add ?force=true");
+    } else if (status == STATUS_NEEDS_RADIUS) {
+        problem_set(problem, PROBLEM_TRAFFIC_CONFLICT,
+                    "Traffic on a graph needs each vehicle's radius, and %s has none. Report that first.",
+                    name_part(&effects->fault).text);
+    } else if (traffic_explain(status, (command->survey.grid ? command->survey.grid : effects->grid)->frame, problem)) {
+        return;
+    } else if (status == STATUS_NO_ENTRY && command->entry) {
+        field_fail(&root, PROBLEM_MISSING_KEY, "must say where, since there is no gate \"%s\" yet.", command->name.text);
     } else if (status == STATUS_NO_ENTRY) {
         call_fail_no_entry(call);
     } else if (status == STATUS_STATION_IN_USE) {

@@ -23,14 +23,32 @@ bool read_open(Call *call, json_t *body) {
 bool read_position(Call *call, json_t *body) {
     const Field root = field_root(body, &call->problem);
     return begin_report(call, REPORT_UPDATE) &&
-           report_read(&root, (Keys){"position, seq, goal, vehicle", TRAFFIC_KEYS}, "position", call->command.reports);
+           report_read(&root, REPORT_KEYS, "position", call->command.reports);
 }
 
 bool read_goal(Call *call, json_t *body) {
     const Field root = field_root(body, &call->problem);
     const Field goal = field_member(&root, "goal");
-    return begin_report(call, REPORT_UPDATE) && report_read(&root, (Keys){"goal", ""}, NULL, call->command.reports) &&
+    return begin_report(call, REPORT_UPDATE) && report_read(&root, "goal", NULL, call->command.reports) &&
            (goal.value || field_fail(&goal, PROBLEM_MISSING_KEY, "is missing. It must be a place, or null to park."));
+}
+
+bool read_hold(Call *call, json_t *body) {
+    const Field root = field_root(body, &call->problem);
+    const Field hold = field_member(&root, "hold");
+    const Field position = field_member(&root, "position");
+    const bool has_position = field_is_given(&position);
+    bool is_held = false;
+    if (!begin_report(call, REPORT_UPDATE) ||
+        !report_read(&root, "hold, stopped, position", has_position ? "position" : NULL, call->command.reports) ||
+        !field_boolean(&hold, &is_held)) {
+        return false;
+    }
+    Report *report = call->command.reports;
+    report->flags[FLAG_HOLD] = SWITCH_KEEP;
+    report->flags[FLAG_OPERATOR_HOLD] = is_held ? SWITCH_ON : SWITCH_OFF;
+    return has_position || !report->is_stopped ||
+           field_fail(&position, PROBLEM_MISSING_KEY, "is missing. With stopped, it must say where the vehicle stands.");
 }
 
 bool read_look(Call *call, json_t *body) {
@@ -45,7 +63,7 @@ bool read_close(Call *call, json_t *body) {
 
 /* A bad report fails alone, so its problem is its own. */
 static bool read_batched(Call *call, const Field *reports, size_t index, size_t *refused_capacity) {
-    static const Keys KEYS = {"session, position, seq, goal, vehicle", TRAFFIC_KEYS};
+    static const char KEYS[] = "session, " REPORT_KEYS;
     Problem problem;
     Field item = field_item(reports, index);
     item.problem = &problem;
@@ -72,13 +90,14 @@ bool read_batch(Call *call, json_t *body) {
     const Field reports = field_member(&root, "reports");
     const uint64_t most = call->settings->limits.max_reports;
     size_t count = 0;
-    if (!field_object(&root, (Keys){"reports", ""}) || !field_array(&reports, &count)) {
+    if (!field_object(&root, "reports") || !field_array(&reports, &count)) {
         return false;
     }
     if (count > most) {
         return field_fail(&reports, PROBLEM_TOO_LARGE,
                           "holds %zu, over the limit of %" PRIu64 " (max_reports). Send them in parts.", count, most);
     }
+    call->command.wishes.with_others = true;
     call->command.reports = malloc((count + 1) * sizeof(Report));
     bool read = call->command.reports || problem_no_memory(&call->problem);
     size_t refused_capacity = 0;

@@ -65,7 +65,10 @@ static double pose_count(const Route *route) {
 }
 
 bool ros_path_write(Buffer *out, const Route *route, TraceForm form, Problem *problem) {
-    const Way *way = &route->way;
+    const Release *release = route->trip.release;
+    Way released = route->way;
+    released.left_out = release ? release->holding.itinerary->count - 1 - release->holding.end : 0;
+    const Way *way = &released;
     if (!frame_has_metres(way->frame)) {
         return problem_set(problem, PROBLEM_WRONG_UNITS,
                            "?as=ros_path is in metres, but the map has no resolution. Upload it with one.");
@@ -78,7 +81,7 @@ bool ros_path_write(Buffer *out, const Route *route, TraceForm form, Problem *pr
     buffer_add_text(out, HEADER "\"poses\":[");
     way_trace(way, form == TRACE_SMOOTH ? form : TRACE_WAYPOINTS, write_leg, &writer);
     if (writer.begun) {
-        const bool faces_goal = !writer.ended && way->goal_place.has_yaw;
+        const bool faces_goal = !writer.ended && !way->left_out && way_has_cost(way) && way->goal_place.has_yaw;
         write_pose(out, writer.at.x, writer.at.y, faces_goal ? way->goal_place.yaw : writer.at.yaw);
     }
     buffer_add_text(out, "]}");

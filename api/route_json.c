@@ -7,9 +7,11 @@
 
 enum { CELL_BYTES = 16, POSE_BYTES = 40, ROUTE_BYTES = 256 };
 
-static const struct {
+typedef struct {
     const char *status, *reason;
-} STATUS_NAMES[] = {
+} StatusName;
+
+static const StatusName STATUS_NAMES[] = {
     [WAY_UNPLANNED] = {"unplanned", "out_of_memory"},
     [WAY_OK] = {"ok", NULL},
     [WAY_ARRIVED] = {"arrived", NULL},
@@ -20,6 +22,15 @@ static const struct {
     [WAY_OFF_ROUTE] = {"off_route", NULL},
     [WAY_TIMEOUT] = {"timeout", NULL},
     [WAY_PARTIAL] = {"partial", NULL},
+};
+
+static const StatusName PLIGHT_NAMES[] = {
+    [PLIGHT_STOP] = {"stop", NULL},
+    [PLIGHT_SILENT] = {"silent", NULL},
+    [PLIGHT_BEHIND_PARKED] = {"stuck", "parked_vehicle"},
+    [PLIGHT_BEHIND_HELD] = {"stuck", "held_vehicle"},
+    [PLIGHT_BEHIND_SILENT] = {"stuck", "silent_vehicle"},
+    [PLIGHT_NO_ROOM] = {"stuck", "no_room"},
 };
 
 const char *way_status_name(WayStatus status) {
@@ -145,7 +156,7 @@ static void write_goal(Buffer *out, const Route *route, const Place *goal) {
 
 static void write_figure(Buffer *out, const Route *route, const char *key, double figure) {
     buffer_add_text(out, key);
-    if (way_is_found(&route->way)) {
+    if (way_has_cost(&route->way)) {
         buffer_add_decimal(out, figure, DECIMALS);
     } else {
         buffer_add_text(out, "null");
@@ -178,11 +189,13 @@ void stats_write(Buffer *out, const RouteStats *stats) {
 }
 
 void route_write_way(Buffer *out, const Route *route, RouteStyle style, const Place *aim) {
+    const Release *release = route->trip.release;
+    const StatusName *name = release && release->plight ? &PLIGHT_NAMES[release->plight] : &STATUS_NAMES[route->way.status];
     buffer_add_text(out, ",\"status\":\"");
-    buffer_add_text(out, STATUS_NAMES[route->way.status].status);
-    if (STATUS_NAMES[route->way.status].reason) {
+    buffer_add_text(out, name->status);
+    if (name->reason) {
         buffer_add_text(out, "\",\"reason\":\"");
-        buffer_add_text(out, STATUS_NAMES[route->way.status].reason);
+        buffer_add_text(out, name->reason);
     }
     buffer_add_text(out, "\"");
     write_position(out, route);
@@ -198,9 +211,58 @@ void route_write_way(Buffer *out, const Route *route, RouteStyle style, const Pl
     }
 }
 
+static void write_names(Buffer *out, const char *opening, NameList names) {
+    const char *name = names.text;
+    buffer_add_text(out, opening);
+    for (uint32_t i = 0; i < names.count; i++, name = name_after(name)) {
+        buffer_add_text(out, i ? ",\"" : "\"");
+        buffer_add_text(out, name);
+        buffer_add_text(out, "\"");
+    }
+}
+
+static void write_released(Buffer *out, const Route *route) {
+    const Holding *holding = &route->trip.release->holding;
+    const Way *way = &route->way;
+    const Graph *graph = way->frame->graph;
+    const GraphNode *node = graph && holding->here.element != STOP_NONE ? &graph->nodes[holding->here.element] : NULL;
+    buffer_add_text(out, ",\"released\":[");
+    if (node && point_equal(holding->here.point, place_metres(&node->place))) {
+        buffer_add_text(out, graph_words(graph, node->name_json));
+    } else if (graph) {
+        place_write(out, &route->trip.position, &route->trip.node);
+    } else {
+        write_point(out, route, way->start, &route->trip.position);
+    }
+    for (uint32_t i = graph || !holding_steps(holding) ? holding->at + 1 : way->line_next; i <= holding->end; i++) {
+        const Stop *stop = holding_stop(holding, i);
+        buffer_add_text(out, ",");
+        if (graph) {
+            buffer_add_text(out, graph_words(graph, graph->nodes[stop->element].name_json));
+        } else {
+            write_vertex(&(PathWriter){.out = out, .route = route}, stop->point);
+        }
+    }
+    buffer_add_text(out, "],\"step\":");
+    buffer_add_number(out, holding->step);
+}
+
+static void write_release(Buffer *out, const Route *route) {
+    const Release *release = route->trip.release;
+    write_released(out, route);
+    write_names(out, ",\"waiting_for\":[", release->waiting_for);
+    write_names(out, "],\"gates\":[", release->gates);
+    write_names(out, release->waiting_at.count ? "],\"waiting_at\":" : "],\"waiting_at\":null", release->waiting_at);
+    buffer_add_text(out, release->is_silent ? ",\"silent\":true" : ",\"silent\":false");
+    buffer_add_text(out, release->is_held ? ",\"hold\":true" : ",\"hold\":false");
+}
+
 void route_write(Buffer *out, const Route *route, RouteStyle style, bool ignored) {
     write_head(out, route);
     route_write_way(out, route, style, NULL);
+    if (route->trip.release) {
+        write_release(out, route);
+    }
     if (style.vehicle) {
         vehicle_write(out, &route->trip.vehicle);
     }
@@ -215,6 +277,9 @@ void route_write_position(Buffer *out, const Route *route, RouteStyle style) {
     write_head(out, route);
     write_position(out, route);
     write_figures(out, route, style.form);
+    if (route->trip.release) {
+        write_released(out, route);
+    }
     if (style.vehicle) {
         vehicle_write(out, &route->trip.vehicle);
     }
@@ -224,7 +289,7 @@ void route_write_position(Buffer *out, const Route *route, RouteStyle style) {
 size_t route_json_size(const Route *route, RouteStyle style) {
     const Way *way = &route->way;
     if (way->is_free) {
-        return ROUTE_BYTES + (size_t)way->line->count * 4 * POSE_BYTES;
+        return ROUTE_BYTES + (size_t)way->line->count * (style.no_path ? 1 : 4 * POSE_BYTES);
     }
     if (!way->path || style.no_path) {
         return ROUTE_BYTES + (style.no_path ? 0 : trail_json_size(way));

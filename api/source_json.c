@@ -37,7 +37,7 @@ bool source_load(const Field *object, const Id *name, int64_t now_ms, Grid *grid
     const Field ttls = field_member(object, "ttls_s");
     const Field cells = field_member(object, "cells");
     size_t count = 0;
-    if (!field_object(object, (Keys){"source, ttls_s, cells", ""}) || !field_array(&ttls, &count) ||
+    if (!field_object(object, "source, ttls_s, cells") || !field_array(&ttls, &count) ||
         !field_expect(&ttls, count <= UINT16_MAX, "as an export wrote it")) {
         return false;
     }

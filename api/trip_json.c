@@ -1,5 +1,6 @@
 #include "api/trip_json.h"
 
+#include "api/holding_json.h"
 #include "planner/array.h"
 
 #define MOST_LENGTH 1e6
@@ -19,10 +20,13 @@ static const struct {
     [VEHICLE_UNKNOWN] = {"unknown", 1, (double)WEIGHT_MAX / WEIGHT_PLAIN},
     [VEHICLE_SPEED] = {"speed", LEAST_SPEED, MOST_SPEED},
     [VEHICLE_SWITCH_MARGIN] = {"switch_margin", 0, 1},
+    [VEHICLE_BRAKING_DISTANCE] = {"braking_distance", 0, MOST_LENGTH},
     [VEHICLE_LOADED] = {"loaded", 0, 0},
     [VEHICLE_TYPE] = {"type", 0, 0},
     [VEHICLE_LOAD_SET] = {"load_set", 0, 0},
 };
+
+static const char *const FLAG_KEYS[TRIP_FLAGS] = {"hold", "may_yield", "operator_hold", "unconfirmed"};
 
 bool field_load(const Field *loaded, Load *load) {
     bool flag = false;
@@ -51,9 +55,8 @@ static bool read_vehicle_number(const Field *field, VehicleKey key, double *numb
 
 /* A key that is null goes back to its default. */
 static bool read_vehicle(const Field *object, Report *report) {
-    static const Keys KEYS = {
-        "moves, radius, margin, tolerance, turn_cost, unknown, speed, switch_margin, loaded, type, load_set",
-        "braking_distance"};
+    static const char KEYS[] = "moves, radius, margin, tolerance, turn_cost, unknown, speed, switch_margin, "
+                               "braking_distance, loaded, type, load_set";
     Vehicle *vehicle = &report->vehicle;
     bool read = field_object(object, KEYS);
     for (VehicleKey key = VEHICLE_MOVES; read && key < VEHICLE_KEYS; key++) {
@@ -103,7 +106,19 @@ bool report_read_goal(const Field *goal, Report *report) {
            (field_goal(goal, &report->goal, &report->goal_station) && read_errand(goal, &report->errand));
 }
 
-bool report_read(const Field *object, Keys keys, const char *position_key, Report *report) {
+static bool read_flags(const Field *object, Report *report) {
+    const Field stopped = field_member(object, "stopped");
+    bool read = !field_is_given(&stopped) || field_boolean(&stopped, &report->is_stopped);
+    for (size_t i = 0; read && i < (report->kind == REPORT_RESTORE ? TRIP_FLAGS : FLAG_OPERATOR_HOLD); i++) {
+        const Field flag = field_member(object, FLAG_KEYS[i]);
+        bool is_on = false;
+        read = !field_is_given(&flag) || field_boolean(&flag, &is_on);
+        report->flags[i] = !field_is_given(&flag) ? SWITCH_KEEP : is_on ? SWITCH_ON : SWITCH_OFF;
+    }
+    return read;
+}
+
+bool report_read(const Field *object, const char *keys, const char *position_key, Report *report) {
     const Field goal = field_member(object, "goal");
     const Field vehicle = field_member(object, "vehicle");
     const Field seq = field_member(object, "seq");
@@ -118,21 +133,23 @@ bool report_read(const Field *object, Keys keys, const char *position_key, Repor
         }
     }
     report->has_seq = field_is_given(&seq);
-    return report_read_goal(&goal, report) && report_read_vehicle(&vehicle, report) &&
+    return report_read_goal(&goal, report) && report_read_vehicle(&vehicle, report) && read_flags(object, report) &&
            (!report->has_seq || field_whole(&seq, 0, INT64_MAX, &report->seq));
 }
 
 bool report_read_opening(const Field *object, Report *report) {
-    return report_read(object, (Keys){"start, goal, vehicle, seq", TRAFFIC_KEYS}, "start", report);
+    return report_read(object, "start, goal, vehicle, seq, hold, may_yield", "start", report);
 }
 
 bool report_read_stored(const Field *object, Report *report) {
     const Field came_by = field_member(object, "came_by");
+    const Field holding = field_member(object, "holding");
     int64_t stance = 0;
-    const bool read = report_read(object, (Keys){"start, goal, vehicle, seq, came_by", ""}, "start", report) &&
+    const bool read = report_read(object, "start, goal, vehicle, seq, came_by, hold, may_yield, operator_hold, unconfirmed, holding", "start", report) &&
                       (!came_by.value || field_whole(&came_by, 0, UINT32_MAX, &stance));
     report->came_by = (uint32_t)stance;
-    return read;
+    report->release = read && holding.value ? holding_read(&holding) : NULL;
+    return read && (report->release || !holding.value);
 }
 
 static void write_vehicle_value(Buffer *out, const Vehicle *vehicle, VehicleKey key) {
@@ -187,6 +204,15 @@ void trip_write(Buffer *out, const Trip *trip) {
     if (trip->has_seq) {
         buffer_add_text(out, ",\"seq\":");
         buffer_add_number(out, (uint64_t)trip->seq);
+    }
+    for (size_t i = 0; i < TRIP_FLAGS; i++) {
+        if (trip->flags[i]) {
+            buffer_add_format(out, ",\"%s\":true", FLAG_KEYS[i]);
+        }
+    }
+    if (trip->release) {
+        buffer_add_text(out, ",\"holding\":");
+        holding_write(out, &trip->release->holding);
     }
     if (trip->came_by) {
         buffer_add_text(out, ",\"came_by\":");

@@ -7,7 +7,7 @@
 #define LEAST_SPEED 0.001
 #define MOST_SPEED 1e6
 
-#define TRAFFIC_KEYS "stopped, hold, may_yield"
+#define REPORT_KEYS "position, seq, goal, vehicle, stopped, hold, may_yield"
 
 bool field_load(const Field *loaded, Load *load);
 
@@ -16,11 +16,11 @@ bool report_read_goal(const Field *goal, Report *report);
 bool report_read_vehicle(const Field *vehicle, Report *report);
 
 /* `position_key` is NULL for a call that takes no position. */
-bool report_read(const Field *object, Keys keys, const char *position_key, Report *report);
+bool report_read(const Field *object, const char *keys, const char *position_key, Report *report);
 
 bool report_read_opening(const Field *object, Report *report);
 
-/* A session as the store has it: the body that would open it as it is now, and how it came there. */
+/* A session as the store has it: the body that would open it as it is now, how it came there, and what it holds. */
 bool report_read_stored(const Field *object, Report *report);
 void trip_write(Buffer *out, const Trip *trip);
 

@@ -52,11 +52,13 @@ static Tenant *create_map(Daemon *daemon, Call *call) {
 
 static void delete_map(Tenant *tenant, Call *call) {
     const uint64_t version = site_map(tenant->site)->version;
-    if (expectation_holds(&call->command.expectation, version)) {
-        sites_delete(tenant);
-    } else {
+    if (!expectation_holds(&call->command.expectation, version)) {
         call->effects.status = STATUS_STALE_VERSION;
         call->effects.version = version;
+    } else if (!call->query.force && site_has_steps_released(tenant->site, &call->effects.fault)) {
+        call->effects.status = STATUS_IS_RELEASED;
+    } else {
+        sites_delete(tenant);
     }
 }
 
@@ -111,7 +113,9 @@ Waiter action_waiter(const Daemon *daemon, Call *call, uint64_t failures_before)
         return (Waiter){.commit = call->endpoint->action == ACTION_LIST_MAPS ? daemon->store.last_vital : 0};
     }
     Waiter waiter = {.commit = tenant->record.last_commit, .record = &tenant->record};
-    if (command->kind == COMMAND_REPORT && waiter.commit > daemon->store.finished) {
+    /* Under traffic a route tells of other vehicles too. */
+    const bool is_directed = call->effects.grid && call->effects.grid->traffic.enabled;
+    if (command->kind == COMMAND_REPORT && !is_directed && waiter.commit > daemon->store.finished) {
         waiter.commit = 0;
         for (size_t i = 0; i < command->report_count; i++) {
             const uint64_t commit = store_commit_for(&daemon->store, &tenant->record, &command->reports[i].session);

@@ -95,6 +95,7 @@ void metrics_write(Buffer *out, const Metrics *metrics, const Sites *sites) {
     }
     const SearchPool *searches = &sites->host->searches;
     const StoreCounters *store = &sites->store->counters;
+    const TrafficCounters *traffic = &sites->host->traffic;
     size_t resident = 0;
     uv_resident_set_memory(&resident);
     const struct {
@@ -105,6 +106,11 @@ void metrics_write(Buffer *out, const Metrics *metrics, const Sites *sites) {
         {"fleetpath_nodes_expanded_total", "Nodes that searches expanded.", (double)searches->counters.expanded},
         {"fleetpath_search_evictions_total", "Searches dropped to stay within memory_mb.",
          (double)searches->counters.evictions},
+        {"fleetpath_goals_reached_total", "Goals reached under traffic.", (double)traffic->goals_reached},
+        {"fleetpath_knots_undone_total", "Jams that took a plan of their own.", (double)traffic->knots},
+        {"fleetpath_vehicles_waiting", "Vehicles with no step released, for another or at a gate.", (double)traffic->waiting},
+        {"fleetpath_vehicles_stuck", "Vehicles that cannot get on.", (double)traffic->stuck},
+        {"fleetpath_vehicles_silent", "Vehicles that have not reported for stall_after_s.", (double)traffic->silent},
         {"fleetpath_commits_total", "Transactions of the store.", (double)store->commits},
         {"fleetpath_commit_failures_total", "Transactions that failed.", (double)store->failures},
         {"fleetpath_commit_seconds_total", "Time spent in transactions.", (double)store->busy_ns / 1e9},

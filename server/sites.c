@@ -87,6 +87,10 @@ static void plan_sweep(const Tenant *tenant) {
     tenant->sites->next_sweep_ms = expiry_first(tenant->sites->next_sweep_ms, next_sweep_ms(tenant));
 }
 
+static void on_reschedule(void *context) {
+    plan_sweep(context);
+}
+
 static void on_map(void *context, const Map *map, const Grid *before, const Command *cause) {
     Tenant *tenant = context;
     store_put_map(tenant->sites->store, &tenant->record, map, cause->survey.grid);
@@ -103,7 +107,7 @@ static bool open_site(Tenant *tenant, Grid *grid, uint64_t version) {
     const SiteOptions options = {
         .version = version,
         .revision_floor = sites->retired_revisions[retired_bucket(&tenant->record.id)],
-        .listener = {{on_trip, on_route, tenant}, on_map},
+        .listener = {{on_trip, on_route, tenant}, on_map, on_reschedule},
     };
     tenant->site = site_new(sites->host, grid, &options);
     sites->count += tenant->site != NULL;
@@ -182,7 +186,7 @@ void sites_sweep(Sites *sites) {
 
 /* The site takes calls at once: each waits only for the sessions that it concerns. */
 static bool restore(Tenant *tenant, LoadedMap *map) {
-    const Command command = {.kind = COMMAND_REPORT, .reports = map->sessions, .report_count = map->session_count};
+    const Command command = {.kind = COMMAND_REPORT, .now_ms = store_clock_ms(tenant->sites->store), .reports = map->sessions, .report_count = map->session_count};
     const bool begun = open_site(tenant, map->stored.grid, map->version) && run_chore(tenant, &command);
     map->sessions = begun ? NULL : map->sessions;
     plan_sweep(tenant);

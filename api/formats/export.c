@@ -5,6 +5,7 @@
 #include "api/formats/furnish.h"
 #include "api/formats/graph/graph_export.h"
 #include "api/runs.h"
+#include "api/traffic_json.h"
 
 enum { DEAREST_LETTER = 9 };
 
@@ -175,6 +176,11 @@ void export_write(Buffer *out, const Grid *grid, int64_t now_ms) {
             buffer_add_text(out, ",\n");
             roster_write(out, grid, roster, now_ms);
         }
+    }
+    if (grid->traffic.is_given) {
+        buffer_add_text(out, ",\n\"traffic\":{");
+        traffic_write(out, &grid->traffic);
+        buffer_add_text(out, "}");
     }
     buffer_add_text(out, "}\n");
 }

@@ -80,7 +80,7 @@ static bool read_placing(const Field *object, Frame *frame, Storey *storey) {
 
 static bool check_floor_keys(const Field *floor) {
     return !floor->parent || json_is_array(floor->value) ||
-           field_object(floor, (Keys){"rows, width, height, walls, layers, resolution, origin, ros", ""});
+           field_object(floor, "rows, width, height, walls, layers, resolution, origin, ros");
 }
 
 static bool read_floors(const Field *root, const Reader *reader, Frame *frame) {
@@ -136,7 +136,7 @@ static bool read_lift(const Field *lift, Frame *frame) {
     Landing landing = {.lift = (uint32_t)lift->index};
     size_t count = 0;
     uint64_t floors_served = 0;
-    bool read = field_object(lift, (Keys){"places, cost", ""}) && field_array(&places, &count) &&
+    bool read = field_object(lift, "places, cost") && field_array(&places, &count) &&
                 field_expect(&places, count >= 2, "a place on each of two or more floors") &&
                 field_number(&cost, 0, MOST_FARE_CELLS * frame_cell_size(frame), &landing.cost);
     for (size_t i = 0; read && i < count; i++) {

@@ -3,6 +3,7 @@
 #include "api/delta_json.h"
 #include "api/entry_json.h"
 #include "api/runs.h"
+#include "api/traffic_json.h"
 
 const LayerForm LAYER_FORMS[GRID_LAYERS] = {
     [GRID_LAYOUT] = {"surcharges", LAYOUT_SURCHARGE, 1, LAYOUT_SURCHARGE},
@@ -35,7 +36,7 @@ static bool put_value(void *context, Cell cell, uint16_t value) {
 bool furnish_layers(const Field *layers, Survey *survey, uint32_t floor) {
     const Frame *frame = survey->grid->frame;
     bool read =
-        field_object(layers, (Keys){frame->graph ? "blocks, costs" : "surcharges, blocks, costs, keepout, speeds", ""});
+        field_object(layers, frame->graph ? "blocks, costs" : "surcharges, blocks, costs, keepout, speeds");
     for (GridLayer layer = GRID_LAYOUT; read && layer < GRID_LAYERS; layer++) {
         const LayerForm *form = &LAYER_FORMS[layer];
         const Field runs = field_member(layers, form->key);
@@ -70,7 +71,8 @@ Grid *furnish(const Field *root, const Reader *reader, Grid *grid) {
     /* A zone may name a station. */
     static const GridRoster ORDER[] = {ROSTER_STATIONS, ROSTER_ZONES, ROSTER_SOURCES, ROSTER_AREAS};
     const Field changes = field_member(root, "changes");
-    bool read = true;
+    const Field traffic = field_member(root, "traffic");
+    bool read = !field_is_given(&traffic) || traffic_load(&traffic, grid);
     for (size_t i = 0; read && i < COUNT_OF(ORDER); i++) {
         const Field entries = field_member(root, ROSTER_LISTS[ORDER[i]]);
         read = !entries.value || roster_load(&entries, ORDER[i], reader->now_ms, grid);

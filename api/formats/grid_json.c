@@ -20,8 +20,7 @@ static const Alphabet ALPHABET = {
 };
 static const RowFormat ROWS = {ALPHABET, ". (free), # (wall), ? (unknown) and 1 to 9 (a cost)"};
 
-#define SITE_KEYS "resolution, origin, ros, floors, lifts, stations, zones, sources, changes"
-#define UNBUILT_KEYS "traffic"
+#define SITE_KEYS "resolution, origin, ros, floors, lifts, stations, zones, sources, changes, traffic"
 
 static bool read_rows(const Field *rows, Grid *grid, uint32_t floor) {
     for (size_t y = 0; y < json_array_size(rows->value); y++) {
@@ -95,8 +94,8 @@ static void warn_of_lifts(const Grid *grid, const Reader *reader) {
 
 bool grid_json_read(json_t *body, const Reader *reader, Survey *survey) {
     const Field root = field_root(body, reader->problem);
-    const bool known = field_object(&root, (Keys){"rows, width, height, walls, layers, " SITE_KEYS, UNBUILT_KEYS}) &&
-                       (!json_object_get(body, "floors") || field_object(&root, (Keys){SITE_KEYS, ""}));
+    const bool known = field_object(&root, "rows, width, height, walls, layers, " SITE_KEYS) &&
+                       (!json_object_get(body, "floors") || field_object(&root, SITE_KEYS));
     Frame *frame = known ? frame_json_read(&root, reader) : NULL;
     if (!frame) {
         return false;

@@ -30,7 +30,7 @@ static json_t *json_rounded(double number) {
 }
 
 OrderDraft order_draft(const OrderHeader *header) {
-    return (OrderDraft){header, json_array(), json_array(), false};
+    return (OrderDraft){header, json_array(), json_array(), 0, INT64_MAX, false};
 }
 
 static json_int_t parts_of(const OrderDraft *draft) {
@@ -39,7 +39,7 @@ static json_int_t parts_of(const OrderDraft *draft) {
 
 static json_t *add_part(OrderDraft *draft, json_t *list, const char *key, const char *id) {
     append(draft, list,
-           json_pack("{s:s, s:I, s:b, s:[]}", key, id, "sequenceId", parts_of(draft), "released", true, "actions"));
+           json_pack("{s:s, s:I, s:b, s:[]}", key, id, "sequenceId", draft->first_sequence + parts_of(draft), "released", parts_of(draft) < draft->base_parts, "actions"));
     return draft->failed ? NULL : last_of(list);
 }
 
@@ -143,7 +143,7 @@ void order_add_action(OrderDraft *draft, json_t *actions, const char *offered, c
     if (!blocking || (!is_third(draft) && strcmp(blocking, "SINGLE") == 0)) {
         blocking = "HARD";
     }
-    json_t *id = json_sprintf("%s-%" JSON_INTEGER_FORMAT "-%zu", draft->header->order_id.text, parts_of(draft) - 1,
+    json_t *id = json_sprintf("%s-%" JSON_INTEGER_FORMAT "-%zu", draft->header->order_id.text, draft->first_sequence + parts_of(draft) - 1,
                               json_array_size(actions));
     append(draft, actions,
            json_pack("{s:o, s:s, s:s, s:o}", "actionId", id, "actionType",
@@ -160,10 +160,10 @@ json_t *order_finish(OrderDraft *draft, int64_t now_ms) {
     char time[32];
     strftime(time, sizeof time, "%FT%T", gmtime_r(&seconds, &parts));
     json_t *order =
-        json_pack("{s:I, s:o, s:s, s:s, s:s, s:s, s:i, s:o, s:o}", "headerId", (json_int_t)header->header_id,
+        json_pack("{s:I, s:o, s:s, s:s, s:s, s:s, s:I, s:o, s:o}", "headerId", (json_int_t)header->header_id,
                   "timestamp", json_sprintf("%s.%03dZ", time, (int)(now_ms % 1000)), "version", header->version.text,
                   "manufacturer", header->manufacturer.text, "serialNumber", header->serial_number.text, "orderId",
-                  header->order_id.text, "orderUpdateId", 0, "nodes", draft->nodes, "edges", draft->edges);
+                  header->order_id.text, "orderUpdateId", (json_int_t)header->update_id, "nodes", draft->nodes, "edges", draft->edges);
     if (draft->failed) {
         json_decref(order);
         return NULL;

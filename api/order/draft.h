@@ -6,6 +6,8 @@
 typedef struct {
     const OrderHeader *header;
     json_t *nodes, *edges;
+    json_int_t first_sequence;
+    json_int_t base_parts; /* the nodes and edges that are released */
     bool failed; /* memory ran out */
 } OrderDraft;
 
@@ -25,6 +27,7 @@ typedef struct {
     const json_t *segment; /* optional: as a route's segment has it */
 } OrderEdge;
 
+/* All base, and counted from 0. */
 OrderDraft order_draft(const OrderHeader *header);
 
 /* These return the new part's list of actions, which is NULL without memory. */

@@ -5,6 +5,7 @@
 #include "api/order/draft.h"
 #include "planner/fleet/lane_way.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 /* A part's tree takes several times its text. */
@@ -17,6 +18,7 @@ typedef struct {
     Vertex held; /* on a grid: the waypoint that is not added yet, since the last one is special */
     size_t waypoints;
     Place previous;
+    uint32_t skipped; /* the steps before the node that an update begins with */
     bool lacks_speed; /* a limit is a share of the vehicle's speed, which is not known */
 } Writer;
 
@@ -50,7 +52,7 @@ static json_t *add_node(Writer *writer, const char *id, const Place *place) {
     const Route *route = writer->route;
     const Frame *frame = route->way.frame;
     double deviation = 0;
-    if (!json_array_size(writer->draft.nodes)) {
+    if (!json_array_size(writer->draft.nodes) && !writer->skipped) {
         const Place *position = &route->trip.position;
         const double off = frame->graph ? point_distance(place_metres(position), place_metres(place)) : 0;
         const double tolerance = vehicle_tolerance(&route->trip.vehicle, frame) * frame_cell_size(frame);
@@ -73,7 +75,8 @@ static void add_waypoint(Writer *writer, bool is_last) {
     Place place = frame_place(route->way.frame, writer->held.point, PLACE_POSE);
     place.x = round(place.x * 1e6) / 1e6;
     place.y = round(place.y * 1e6) / 1e6;
-    place = given && given->form == PLACE_POSE && route->trip.in_metres ? *given : place;
+    /* Under traffic a place must have the same id when it is no longer an end. */
+    place = given && given->form == PLACE_POSE && route->trip.in_metres && !route->trip.release ? *given : place;
     place.has_yaw = is_last && given->has_yaw;
     place.yaw = is_last ? given->yaw : 0;
     const Label id = id_of(&place);
@@ -101,6 +104,18 @@ static void take_waypoint(void *context, const Vertex *vertex) {
     writer->waypoints++;
 }
 
+/* With a node for each place, since the base may come to end at any. */
+static void add_itinerary(Writer *writer) {
+    const Way *way = &writer->route->way;
+    const Holding *holding = &writer->route->trip.release->holding;
+    for (uint32_t i = holding->at + writer->skipped; i < holding->itinerary->count; i++) {
+        Vertex vertex = way->line->vertices[i];
+        vertex.point = holding_stop(holding, i)->point;
+        take_waypoint(writer, &vertex);
+    }
+    add_waypoint(writer, way_has_cost(way));
+}
+
 static uint64_t type_of(const Route *route) {
     return graph_type_bit(route->way.frame->graph, &route->trip.vehicle.type);
 }
@@ -124,7 +139,7 @@ static void add_stop(Writer *writer, uint32_t leg) {
     const Graph *graph = way->frame->graph;
     const uint32_t index = trail_node(way->trail, graph, leg);
     const GraphNode *node = &graph->nodes[index];
-    const bool is_goal = leg == way->trail->count;
+    const bool is_goal = leg == way->trail->count && way_has_cost(way);
     const Bearing facing = graph_node_facing(graph, index, type_of(route));
     Place place = is_goal ? way->goal_place : node->place;
     if (facing != BEARING_ANY) {
@@ -138,19 +153,18 @@ static void add_stop(Writer *writer, uint32_t leg) {
 /* A vehicle between two nodes gets a first node of its own. On a curve, that is where the rest of it begins. */
 static void add_start(Writer *writer, const GraphEdge *edge, json_t *segment) {
     const Way *way = &writer->route->way;
-    Place place = writer->route->trip.position;
-    place.has_yaw = false;
+    const Release *release = writer->route->trip.release;
+    Point start = release ? release->holding.here.point : way->start;
     if (edge->curve.count) {
-        const LanePoint at = edge_nearest_point(way->frame->graph, edge, way->start);
+        const LanePoint at = edge_nearest_point(way->frame->graph, edge, start);
         const Point *piece = &way->frame->graph->curves[edge->curve.first + at.next - 1];
         const double share =
             point_distance(piece[0], at.point) / fmax(point_distance(piece[0], piece[1]), POINT_EPSILON);
-        Point start = way->start;
+
         writer->draft.failed |=
             !curve_cut(json_object_get(segment, "trajectory"), (double)(at.next - 1) + share, &start);
-        place.x = start.x;
-        place.y = start.y;
     }
+    const Place place = {.x = start.x, .y = start.y, .form = PLACE_POSE, .floor = writer->route->trip.position.floor};
     add_node(writer, id_of(&place).text, &place);
 }
 
@@ -177,13 +191,40 @@ static void add_leg(Writer *writer, uint32_t leg) {
 
 static void add_trail(Writer *writer) {
     const Way *way = &writer->route->way;
-    if (way->footing.node != GRAPH_NONE) {
-        add_stop(writer, way->next);
+    if (way->footing.node != GRAPH_NONE || writer->skipped) {
+        add_stop(writer, way->next + writer->skipped);
     }
-    for (uint32_t leg = way->next; leg < way->trail->count; leg++) {
+    for (uint32_t leg = way->next + writer->skipped; leg < way->trail->count; leg++) {
         add_leg(writer, leg);
         add_stop(writer, leg + 1);
     }
+}
+
+/* The base is the release, from where an update says that the last one ended. */
+static bool find_base(Writer *writer, Problem *problem) {
+    const Route *route = writer->route;
+    const OrderHeader *header = writer->draft.header;
+    if (!route->trip.release) {
+        return !header->has_from_step ||
+               problem_set(problem, PROBLEM_TRAFFIC_CONFLICT,
+                           "Without traffic an order is all base, and has no updates. Cancel it, and send a new one.");
+    }
+    const Holding *holding = &route->trip.release->holding;
+    const uint64_t first = header->has_from_step ? header->from_step : holding->step;
+    const uint64_t last = holding->step + holding_steps(holding);
+    if (holding->must_stop) {
+        return problem_set(problem, PROBLEM_TRAFFIC_CONFLICT,
+                           "Session \"%s\" must stop. Cancel its order, report stopped, and ask for a new one.", route->session.text);
+    }
+    if (first < holding->step || first > last) {
+        return problem_set(problem, PROBLEM_TRAFFIC_CONFLICT,
+                           "?from_step is %" PRIu64 ", but the release runs from step %" PRIu64 " to %" PRIu64
+                           ". Cancel the order, report stopped, and ask for a new one.", first, holding->step, last);
+    }
+    writer->skipped = (uint32_t)(first - holding->step);
+    writer->draft.first_sequence = (json_int_t)(2 * (first - holding->first_step));
+    writer->draft.base_parts = (json_int_t)(2 * (last - first) + 1);
+    return true;
 }
 
 void order_write(Call *call, const Route *route) {
@@ -200,8 +241,14 @@ void order_write(Call *call, const Route *route) {
         return;
     }
     Writer writer = {.draft = order_draft(&call->query.order), .route = route, .map = &call->map};
+    if (!find_base(&writer, &call->problem)) {
+        json_decref(order_finish(&writer.draft, 0));
+        return;
+    }
     if (way->trail) {
         add_trail(&writer);
+    } else if (route->trip.release) {
+        add_itinerary(&writer);
     } else {
         way_trace(way, call->query.style.form == TRACE_SMOOTH ? TRACE_SMOOTH : TRACE_WAYPOINTS, take_waypoint, &writer);
         add_waypoint(&writer, true);
@@ -221,5 +268,5 @@ void order_write(Call *call, const Route *route) {
 
 size_t order_size(const Route *route) {
     const Way *way = &route->way;
-    return LEG_BYTES * (1 + (way->path ? way->path->count - way->next : way_steps(way)));
+    return LEG_BYTES * (1 + (way->path ? way->path->count - way->next : way->is_free ? way->line->count : way_steps(way)));
 }

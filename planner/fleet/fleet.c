@@ -22,13 +22,13 @@ void batch_release(Host *host, Batch *batch) {
     }
 }
 
-static bool batch_allocate(Batch *batch, size_t count) {
-    batch->tasks = count ? malloc(count * sizeof(Task)) : NULL;
-    batch->count = batch->tasks ? count : 0;
-    for (size_t i = 0; i < batch->count; i++) {
-        batch->tasks[i] = (Task){.batch = batch};
+bool batch_extend(Batch *batch, size_t count) {
+    Task *tasks = count ? realloc(batch->tasks, (batch->count + count) * sizeof(Task)) : NULL;
+    for (size_t i = 0; tasks && i < count; i++) {
+        batch->tasks = tasks;
+        tasks[batch->count++] = (Task){.batch = batch};
     }
-    return batch->count == count;
+    return tasks || !count;
 }
 
 void batch_free(Batch *batch) {
@@ -40,34 +40,23 @@ void batch_free(Batch *batch) {
     free(batch->tasks);
 }
 
-static void submit_report(Fleet *fleet, Task *task) {
-    const Report *report = task->report;
-    Session *session = session_find(fleet, &report->session);
-    if (!session && report_opens(report)) {
-        const bool has_room = fleet->host->session_count < fleet->host->max_sessions;
-        task->answer.status = has_room ? session_add(fleet, &report->session, &session) : STATUS_TOO_MANY_SESSIONS;
-    } else if (!session || (report->kind == REPORT_READ && !session->open)) {
-        task->answer.status = STATUS_NO_SESSION;
-    }
-    if (task->answer.status == STATUS_OK) {
-        session_submit(session, task);
-    }
-}
-
 bool fleet_report(Fleet *fleet, const Report *reports, size_t count, Batch *batch) {
-    if (!batch_allocate(batch, count)) {
+    if (!batch_extend(batch, count)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
         batch->tasks[i].report = &reports[i];
-        submit_report(fleet, &batch->tasks[i]);
+        Session *session = session_for(fleet, &batch->tasks[i]);
+        if (session) {
+            session_submit(session, &batch->tasks[i]);
+        }
     }
     return true;
 }
 
 bool fleet_read_all(Fleet *fleet, Batch *batch) {
     static const Report READ = {.kind = REPORT_READ};
-    if (!batch_allocate(batch, fleet->open_count)) {
+    if (!batch_extend(batch, fleet->open_count)) {
         return false;
     }
     size_t used = 0;
@@ -122,7 +111,7 @@ static Concern concern_of(const Session *session, const Difference *difference) 
     const Grid *before = difference->before;
     const Grid *after = difference->after;
     const Trip *trip = &session->trip;
-    if (before->frame != after->frame ||
+    if (before->frame != after->frame || before->traffic.enabled ||
         (before->rosters[ROSTER_STATIONS] != after->rosters[ROSTER_STATIONS] && seeks_station(trip) &&
          grid_station(before, &trip->station) != grid_station(after, &trip->station))) {
         return CONCERN_ALL;
@@ -167,7 +156,7 @@ bool fleet_mark(Fleet *fleet, const GridUpdate *update, Batch *batch) {
     Session *marked = NULL;
     Session **end = &marked;
     size_t count = 0;
-    for (Session *session = fleet->sessions; session; session = session->hh.next) {
+    for (Session *session = fleet->sessions; session && !update->grid->traffic.enabled; session = session->hh.next) {
         prefetch_way(session->hh.next);
         const Concern concern = session->open ? concern_of(session, &difference) : CONCERN_NONE;
         const bool owed = session->open && is_owed(session, &difference);
@@ -179,11 +168,17 @@ bool fleet_mark(Fleet *fleet, const GridUpdate *update, Batch *batch) {
             count++;
         }
     }
-    const bool whole = kinds_prepare(&fleet->kinds, update) && batch_allocate(batch, count);
+    const bool whole = kinds_prepare(&fleet->kinds, update) && batch_extend(batch, count);
     kinds_conclude(&fleet->kinds, whole);
     for (size_t i = 0; whole && i < count; i++, marked = marked->next_marked) {
         batch->tasks[i].session = marked;
         batch->tasks[i].concern = marked->marked;
+    }
+    if (whole && (releases_end(difference.before, difference.after) ||
+                  difference.before->traffic.enabled != difference.after->traffic.enabled)) {
+        for (Session *session = fleet->sessions; session; session = session->hh.next) {
+            session_forget_way(session, difference.after->traffic.enabled);
+        }
     }
     if (whole && difference.before->frame != difference.after->frame &&
         !frames_align(difference.before->frame, difference.after->frame)) {

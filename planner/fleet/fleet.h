@@ -9,6 +9,11 @@
 #include "planner/map/delta.h"
 #include "planner/map/map.h"
 
+typedef struct {
+    uint64_t waiting, stuck, silent; /* vehicles, now */
+    uint64_t goals_reached, knots, replans;
+} TrafficCounters;
+
 /* What all fleets of one process share. */
 typedef struct {
     JobQueue jobs;
@@ -16,6 +21,7 @@ typedef struct {
     Batch *finished; /* whose answers are all in */
     size_t session_count, max_sessions;
     size_t max_kinds; /* on each map */
+    TrafficCounters traffic;
     SearchTracer *tracer;
     atomic_bool hurries; /* plans that would go on improving end now */
 } Host;
@@ -44,6 +50,19 @@ typedef struct {
     uint64_t revision_floor; /* a new session's revisions begin above this */
     atomic_bool closed;      /* every task then ends with STATUS_CLOSED */
 } Fleet;
+
+/* Whether traffic control gives its sessions their routes, and they plan none of their own. */
+static inline bool fleet_is_directed(const Fleet *fleet) {
+    return fleet->map->grid->traffic.enabled;
+}
+
+/* Whether a change of the map leaves its releases with no meaning. */
+static inline bool releases_end(const Grid *before, const Grid *after) {
+    return before->traffic.enabled && (!after->traffic.enabled || before->frame != after->frame);
+}
+
+/* Adds blank tasks, while no session has any of the others. False without memory. */
+bool batch_extend(Batch *batch, size_t count);
 
 /* A batch is held open while tasks are added, and goes to the host's finished list once released and answered. */
 void batch_hold(Batch *batch);

@@ -61,7 +61,7 @@ typedef struct {
     Stop here;
     uint64_t step, first_step; /* the second: where it was last said to stand */
     bool must_stop;
-    bool is_unconfirmed; /* it comes from a backup */
+
     Swath *wake;         /* no longer released, but not known to be clear */
     uint32_t wake_count;
 } Holding;
@@ -105,7 +105,7 @@ static inline uint32_t holding_steps(const Holding *holding) {
 
 /* Whether the vehicle may be anywhere but where it last reported itself. */
 static inline bool holding_may_move(const Holding *holding) {
-    return holding_steps(holding) || holding->wake_count || holding->is_unconfirmed;
+    return holding_steps(holding) || holding->wake_count;
 }
 
 static inline const char *name_after(const char *name) {

@@ -40,6 +40,8 @@ typedef struct {
     bool smooth;      /* its sessions keep a line from now on */
     bool records;     /* a plan is recorded, and so are the next replans of a session that is read */
     Id sketch;        /* the session whose search to sketch, if any */
+    bool force;       /* what is released may be lost */
+    bool with_others; /* under traffic, other sessions whose routes change are answered too */
 } Wishes;
 
 /* The tasks of one command. */

@@ -43,6 +43,18 @@ Status session_add(Fleet *fleet, const Id *id, Session **added) {
     return STATUS_OK;
 }
 
+Session *session_for(Fleet *fleet, Task *task) {
+    const Report *report = task->report;
+    Session *session = session_find(fleet, &report->session);
+    if (!session && report_opens(report)) {
+        const bool has_room = fleet->host->session_count < fleet->host->max_sessions;
+        task->answer.status = has_room ? session_add(fleet, &report->session, &session) : STATUS_TOO_MANY_SESSIONS;
+    } else if (!session || (report->kind == REPORT_READ && !session->open)) {
+        task->answer.status = STATUS_NO_SESSION;
+    }
+    return task->answer.status == STATUS_OK ? session : NULL;
+}
+
 /* Without memory the route is announced instead, which is never wrong. */
 static void supersede(Session *session, const Way *way) {
     session->superseded = malloc(sizeof(Way));
@@ -130,7 +142,7 @@ static bool wants_line(const Task *task) {
 }
 
 static bool wants_sketch(const Task *task) {
-    return id_equal(&task->batch->wishes->sketch, &task->answer.route.session);
+    return id_equal(&task->batch->wishes->sketch, &task->answer.route.session) && !fleet_is_directed(task->session->fleet);
 }
 
 /* Once nobody watches, the latest recording goes too. */
@@ -365,7 +377,7 @@ static void look(Session *session, Task *task) {
         session->replanning = order_replan(task, &session->pilot, false, looked);
     }
     if (!session->replanning) {
-        end_task(&session->due, STATUS_OK);
+        end_task(&session->due, route->way.frame ? STATUS_OK : STATUS_NO_MEMORY);
     }
 }
 
@@ -393,28 +405,86 @@ static void make_due(Session *session, Task *task) {
     DL_APPEND(session->due, task);
 }
 
+static void store_trip(const Session *session, bool routine) {
+    const FleetListener *listener = &session->fleet->listener;
+    if (listener->trip_changed) {
+        listener->trip_changed(listener->context, &session->route.session, session->open ? &session->trip : NULL, routine);
+    }
+}
+
+/* Returns whether the report is a routine one. */
+static bool take_trip(Session *session, const Task *task) {
+    const Report *report = task->report;
+    const Trip *trip = &task->answer.route.trip;
+    const bool stays_open = report->kind != REPORT_CLOSE;
+    const bool routine = report->kind == REPORT_UPDATE && trip_same_goal(trip, &session->trip) &&
+                         vehicle_equal(&trip->vehicle, &session->trip.vehicle) &&
+                         memcmp(trip->flags, session->trip.flags, sizeof trip->flags) == 0 && !report->is_stopped;
+    session->fleet->open_count += (size_t)stays_open - (size_t)session->open;
+    session->open = stays_open;
+    session->unannounced |= report->kind == REPORT_RESTORE;
+    trip_assign(&session->trip, trip);
+    kind_release(session->kind);
+    session->kind = kind_retain(task->kind);
+    return routine;
+}
+
 /* The first held task takes effect. */
 static void take_effect(Session *session) {
-    Fleet *fleet = session->fleet;
     Task *task = session->held;
     DL_DELETE(session->held, task);
     if (!task->answer.ignored) {
-        const Trip *trip = task->report->kind == REPORT_CLOSE ? NULL : &task->answer.route.trip;
-        const bool routine = trip && task->report->kind == REPORT_UPDATE && trip_same_goal(trip, &session->trip) &&
-                             vehicle_equal(&trip->vehicle, &session->trip.vehicle);
         task->answer.created = !session->open;
-        fleet->open_count += (size_t)(trip != NULL) - (size_t)session->open;
-        session->open = trip != NULL;
-        trip_assign(&session->trip, &task->answer.route.trip);
-        kind_release(session->kind);
-        session->kind = kind_retain(task->kind);
-        if (task->report->kind == REPORT_RESTORE) {
-            session->unannounced = true;
-        } else if (fleet->listener.trip_changed) {
-            fleet->listener.trip_changed(fleet->listener.context, &session->route.session, trip, routine);
+        const bool routine = take_trip(session, task);
+        if (task->report->kind != REPORT_RESTORE) {
+            store_trip(session, routine);
         }
     }
     make_due(session, task);
+}
+
+void session_commit(Session *session, const Task *task) {
+    session->owes_store |= !take_trip(session, task);
+    if (!session->open) {
+        store_trip(session, false);
+        tell(session, ROUTE_REMOVED);
+    }
+}
+
+void session_direct(Session *session, const SessionNews *news) {
+    Route *route = &session->route;
+    const size_t bytes = sizeof *session + way_bytes(news->way) + news->release->holding.itinerary->count * sizeof(Milestone);
+    if (bytes != session->reserved_bytes) {
+        search_pool_adjust(&session->fleet->host->searches, session->reserved_bytes, bytes);
+        session->reserved_bytes = bytes;
+    }
+    trip_set_release(&session->trip, news->release);
+    trip_assign(&route->trip, &session->trip);
+    way_free(&route->way);
+    route->way = way_copy(news->way);
+    route->stats = news->stats;
+    route->map_version = session->fleet->map->version;
+    route->revision += news->is_changed;
+    session->changed_at_version = news->is_changed ? route->map_version : session->changed_at_version;
+    if (news->is_vital || news->has_reported || session->owes_store) {
+        store_trip(session, !news->is_vital && !session->owes_store);
+    }
+    session->owes_store = false;
+    if (news->is_changed || news->has_reported) {
+        tell(session, news->is_changed ? ROUTE_CHANGED : ROUTE_DRIVEN);
+    }
+}
+
+void session_forget_way(Session *session, bool stays_directed) {
+    pilot_drop(&session->pilot);
+    forget_superseded(session);
+    way_free(&session->route.way);
+    trip_set_release(&session->route.trip, NULL);
+    if (session->trip.release) {
+        trip_set_release(&session->trip, NULL);
+        session->trip.flags[FLAG_UNCONFIRMED] &= stays_directed;
+        store_trip(session, false);
+    }
 }
 
 static void planned_ahead(void *context, Way way, RouteStats stats) {
@@ -467,17 +537,23 @@ static Status check_report(const Session *session, Task *task) {
     return kinds_acquire(&fleet->kinds, fleet->map->grid, &profile, most, &task->kind);
 }
 
+Status session_admit(const Session *session, Task *task) {
+    const Report *report = task->report;
+    const Status status = check_report(session, task);
+    task->answer.ignored = status == STATUS_OK && report->kind == REPORT_UPDATE && report->has_seq &&
+                           session->trip.has_seq && report->seq <= session->trip.seq;
+    return status;
+}
+
 static void admit_held(Session *session) {
     Task *task = session->held;
     const Report *report = task->report;
-    const Status status = check_report(session, task);
+    const Status status = session_admit(session, task);
     if (status != STATUS_OK) {
         end_task(&session->held, status);
         return;
     }
     Route *route = &task->answer.route;
-    task->answer.ignored =
-        report->kind == REPORT_UPDATE && report->has_seq && session->trip.has_seq && report->seq <= session->trip.seq;
     const bool new_goal = report->kind != REPORT_RESTORE && route->trip.has_goal &&
                           (!session->open || !trip_same_goal(&route->trip, &session->trip));
     if (task->answer.ignored || !new_goal) {

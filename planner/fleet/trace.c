@@ -51,7 +51,7 @@ static void trace_trail(const Way *way, VertexSink *sink, void *context) {
     const Graph *graph = way->frame->graph;
     Vertex vertex = {.point = way->start};
     sink(context, &vertex);
-    for (uint32_t leg = way->next; leg < way->trail->count; leg++) {
+    for (uint32_t leg = way->next; leg + way->left_out < way->trail->count; leg++) {
         const GraphEdge *edge = trail_edge(way->trail, graph, leg);
         Point ends[2];
         size_t count = 0;
@@ -63,7 +63,7 @@ static void trace_trail(const Way *way, VertexSink *sink, void *context) {
             sink(context, &vertex);
         }
     }
-    if (!point_equal(vertex.point, way->goal)) {
+    if (!way->left_out && !point_equal(vertex.point, way->goal)) {
         sink(context, &(Vertex){.point = way->goal});
     }
 }
@@ -77,7 +77,7 @@ void way_trace(const Way *way, TraceForm form, VertexSink *sink, void *context) 
     }
     Tracer tracer = {sink, context, .every_cell = form == TRACE_CELLS, .held.point = way->start};
     if (way->is_free || (form == TRACE_SMOOTH && way->line)) {
-        for (uint32_t i = way->line_next; i < way->line->count; i++) {
+        for (uint32_t i = way->line_next; i + way->left_out < way->line->count; i++) {
             add(&tracer, way->line->vertices[i]);
         }
     } else {

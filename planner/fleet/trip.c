@@ -40,6 +40,7 @@ static Status apply_traffic(Trip *trip, const Report *report, const Grid *grid) 
     for (size_t i = 0; i < TRIP_FLAGS; i++) {
         trip->flags[i] = report->flags[i] == SWITCH_KEEP ? trip->flags[i] : report->flags[i] == SWITCH_ON;
     }
+    trip->flags[FLAG_UNCONFIRMED] &= !report->is_stopped;
     const Switch operator_hold = report->flags[FLAG_OPERATOR_HOLD];
     if (report->kind == REPORT_RESTORE) {
         trip_set_release(trip, grid->traffic.enabled ? report->release : NULL);

@@ -7,8 +7,8 @@
 #include "planner/map/delta.h"
 #include "planner/map/station.h"
 
-/* What lasts until it is said otherwise. */
-typedef enum { FLAG_HOLD, FLAG_MAY_YIELD, FLAG_OPERATOR_HOLD, TRIP_FLAGS } TripFlag;
+/* What lasts until it is said otherwise. The last: it comes from a backup, and has not reported `stopped` since. */
+typedef enum { FLAG_HOLD, FLAG_MAY_YIELD, FLAG_OPERATOR_HOLD, FLAG_UNCONFIRMED, TRIP_FLAGS } TripFlag;
 
 /* Copy it with trip_assign. Zero is empty. */
 typedef struct {

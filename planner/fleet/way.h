@@ -56,6 +56,7 @@ typedef struct {
     Rect goals;       /* covers the cells where a way may end */
     Rect watched[2];  /* any change near these may change how it starts, and how it ends */
     uint32_t line_next;
+    uint32_t left_out; /* of a free way or a trail: the last legs, which a trace is to leave out */
     Cell joint, last;
     double ahead; /* the share of leg `next` of the trail that is left */
     Point start, goal;
@@ -99,6 +100,11 @@ uint64_t way_steps(const Way *way);
 
 static inline bool way_is_found(const Way *way) {
     return way->path || way->trail || way->is_free;
+}
+
+/* Under traffic a vehicle with no route may still have a way: its release. */
+static inline bool way_has_cost(const Way *way) {
+    return way_is_found(way) && (way->status == WAY_OK || way->status == WAY_ARRIVED || way->status == WAY_PARTIAL);
 }
 
 /* On a grid it is counted from cell to cell, so that equally cheap paths cost the same however the ends join them. */

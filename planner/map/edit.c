@@ -76,10 +76,10 @@ static Status find_gate(const Grid *base, const Id *name, Zone *placeless) {
     return status;
 }
 
-Status grid_edit_traffic(const Grid *base, const TrafficRules *rules, GridUpdate *update) {
+Status grid_edit_traffic(const Grid *base, const TrafficChange *change, GridUpdate *update) {
     Grid *grid = grid_fork(base);
     if (grid) {
-        grid->traffic = *rules;
+        grid->traffic = traffic_rules_after(&base->traffic, change);
     }
     return grid_update_conclude(base, grid, grid ? STATUS_OK : STATUS_NO_MEMORY, update);
 }

@@ -19,7 +19,7 @@ Status grid_edit_entry(const Grid *base, GridRoster roster, const Id *name, Entr
 /* The same, in a grid that is not shared yet. */
 Status grid_add_entry(Grid *grid, GridRoster roster, Entry *entry, bool cells_meant, size_t *fault);
 
-Status grid_edit_traffic(const Grid *base, const TrafficRules *rules, GridUpdate *update);
+Status grid_edit_traffic(const Grid *base, const TrafficChange *change, GridUpdate *update);
 
 /* Lifts the blocks and zones that end by `now_ms`. */
 Status grid_expire(const Grid *base, int64_t now_ms, GridUpdate *update);

@@ -1,8 +1,11 @@
+/* Changes of the map take turns, while reports go on beside them. Under traffic, and while a change may bring that, reports
+ * and reads take their turns too, and each change or report is followed by a run of the coordinator. */
 #include "planner/site/site.h"
 
 #include "planner/array.h"
 #include "planner/ask/matrix.h"
 #include "planner/ask/plan.h"
+#include "planner/traffic/traffic.h"
 
 #include <utlist.h>
 
@@ -12,9 +15,14 @@ enum { UPLOADED_CELLS_PER_WORK = 16 };
 struct Site {
     Fleet fleet;
     SiteListener listener;
-    Effects *edits; /* in order; the first is being worked out, and reports go on meanwhile */
+    Traffic *traffic;
+    Effects *queue;      /* in order */
+    size_t in_hand;      /* how many at its head are being worked out */
+    size_t strict_count; /* of those in it that no report may pass */
+    size_t fleet_count;  /* of the commands that sessions may still be working on */
     size_t users;
-    int64_t next_expiry_ms;
+    bool is_rehearsal;
+    int64_t next_expiry_ms, traffic_deadline_ms;
     Leftovers leftovers;
     Map map;
 };
@@ -40,6 +48,7 @@ Site *site_new(Host *host, Grid *grid, const SiteOptions *options) {
 
 static void site_release(Site *site) {
     if (--site->users == 0) {
+        traffic_free(site->traffic);
         fleet_free(&site->fleet);
         search_pool_adjust(&site->fleet.host->searches, sizeof *site, 0);
         leftovers_tidy(&site->leftovers, NULL);
@@ -63,11 +72,24 @@ Fleet *site_fleet(Site *site) {
 }
 
 int64_t site_next_expiry(const Site *site) {
-    return site->next_expiry_ms;
+    return expiry_first(site->next_expiry_ms, site->traffic_deadline_ms);
+}
+
+bool site_has_steps_released(const Site *site, Fault *fault) {
+    return fleet_may_be_moving(&site->fleet, fault);
+}
+
+/* The site that a command acts on. */
+static Site *stage_of(const Effects *effects) {
+    return effects->rehearsal ? effects->rehearsal : effects->site;
+}
+
+static bool is_closed(const Site *site) {
+    return atomic_load(&site->fleet.closed);
 }
 
 static void conclude(Effects *effects, Status status) {
-    const Site *site = effects->rehearsal ? effects->rehearsal : effects->site;
+    const Site *site = stage_of(effects);
     effects->status = status;
     grid_release(effects->grid);
     effects->grid = grid_retain(site->map.grid);
@@ -88,6 +110,8 @@ static Status make_update(Effects *effects) {
     case COMMAND_ENTRY:
         return grid_edit_entry(effects->grid, command->roster, &command->name, command->entry, cells_meant,
                                &effects->update, &effects->fault);
+    case COMMAND_TRAFFIC:
+        return grid_edit_traffic(effects->grid, &command->traffic, &effects->update);
     default:
         return grid_expire(effects->grid, command->now_ms, &effects->update);
     }
@@ -118,9 +142,21 @@ static Status commit_edit(Site *site, Effects *effects) {
     GridUpdate *update = &effects->update;
     const Command *command = effects->command;
     const bool changes = update->changed || command->kind == COMMAND_REPLACE;
-    if (!grid_update_reach(site->map.grid, update, kinds_widest_radius(&site->fleet.kinds)) ||
+    const bool keeps_traffic = site->traffic && traffic_outlasts(site->map.grid, update->grid);
+    const bool begins_traffic = update->grid->traffic.enabled && !keeps_traffic;
+    Traffic *traffic = begins_traffic ? traffic_new(&site->fleet, update->grid, site->is_rehearsal) : NULL;
+    if ((begins_traffic && !traffic) ||
+        !grid_update_reach(site->map.grid, update, kinds_widest_radius(&site->fleet.kinds)) ||
         !fleet_mark(&site->fleet, update, &effects->batch)) {
+        traffic_free(traffic);
         return STATUS_NO_MEMORY;
+    }
+    if (keeps_traffic) {
+        traffic_note_update(site->traffic, site->map.grid, update);
+    } else {
+        traffic_free(site->traffic);
+        site->traffic = traffic;
+        site->traffic_deadline_ms = 0;
     }
     effects->changed = update->changed;
     effects->walls_kept = update->walls_kept;
@@ -143,14 +179,21 @@ static Status commit_edit(Site *site, Effects *effects) {
 static Status rehearse_edit(const Site *site, Effects *effects) {
     Site *copy = site_new(site->fleet.host, site->map.grid, &(SiteOptions){.version = site->map.version});
     effects->rehearsal = copy;
-    const Status status = copy ? fleet_copy(&copy->fleet, &site->fleet) : STATUS_NO_MEMORY;
+    if (!copy) {
+        return STATUS_NO_MEMORY;
+    }
+    copy->is_rehearsal = true;
+    const Status status = fleet_copy(&copy->fleet, &site->fleet);
     return status == STATUS_OK ? commit_edit(copy, effects) : status;
 }
 
 static Status settle_edit(Site *site, Effects *effects) {
     const Command *command = effects->command;
     const bool carries = command->kind == COMMAND_REPLACE && survey_carries(&command->survey, site->map.grid->frame);
-    const Status status = fleet_check(&site->fleet, effects->update.grid, carries, &effects->fault);
+    Status status = fleet_check(&site->fleet, effects->update.grid, carries, &effects->fault);
+    if (status == STATUS_OK) {
+        status = traffic_check(&site->fleet, effects->update.grid, command->wishes.force, &effects->fault);
+    }
     return status != STATUS_OK ? status : command->dry_run ? rehearse_edit(site, effects) : commit_edit(site, effects);
 }
 
@@ -163,42 +206,139 @@ bool expectation_holds(const Expectation *expectation, uint64_t version) {
     return !expectation->required || expectation->any_version;
 }
 
-static void end_edit(Site *site, Status status) {
-    Effects *effects = site->edits;
-    DL_DELETE(site->edits, effects);
-    grid_update_free(&effects->update);
-    free(effects->bodies);
+static bool is_edit(const Command *command) {
+    return command->kind <= COMMAND_EXPIRE;
+}
+
+static bool may_begin_traffic(const Command *command) {
+    return command->kind == COMMAND_TRAFFIC || (command->kind == COMMAND_REPLACE && command->survey.grid->traffic.enabled);
+}
+
+static bool is_strict(const Command *command) {
+    return !is_edit(command) || may_begin_traffic(command);
+}
+
+static bool is_report(const Command *command) {
+    return command->kind == COMMAND_REPORT && (!command->report_count || command->reports->kind != REPORT_READ);
+}
+
+static void hand_to_fleet(Effects *effects, Status status) {
+    effects->is_with_fleet = true;
+    effects->site->fleet_count++;
     conclude(effects, status);
 }
 
-static void finish_edit(Job *job);
+/* For reads, and for reports without traffic. */
+static Status tell_fleet(Site *site, Effects *effects) {
+    const Command *command = effects->command;
+    /* A version that this map never had comes from before a restored backup, so everything is news. */
+    effects->wishes.since = command->wishes.since > site->map.version ? 0 : command->wishes.since;
+    const bool allocated = command->kind == COMMAND_REPORT
+                               ? fleet_report(&site->fleet, command->reports, command->report_count, &effects->batch)
+                               : fleet_read_all(&site->fleet, &effects->batch);
+    return allocated ? STATUS_OK : STATUS_NO_MEMORY;
+}
 
-static void start_next_edit(Site *site) {
-    while (site->edits) {
-        Effects *effects = site->edits;
-        const Command *command = effects->command;
-        if (atomic_load(&site->fleet.closed)) {
-            end_edit(site, STATUS_CLOSED);
-        } else if (!expectation_holds(&command->expectation, site->map.version)) {
-            end_edit(site, STATUS_STALE_VERSION);
-        } else if (!fleet_bodies(&site->fleet, &command->delta.source, &effects->bodies, &effects->body_count)) {
-            end_edit(site, STATUS_NO_MEMORY);
-        } else {
-            const uint64_t work = edit_work(command, site->map.grid);
-            effects->grid = grid_retain(site->map.grid);
-            effects->job = (Job){.run = run_edit, .finish = finish_edit, .unsliced_work = (int64_t)work};
-            job_queue_push(&site->fleet.host->jobs, &effects->job);
-            return;
-        }
+static void end_first(Site *site, Status status) {
+    Effects *effects = site->queue;
+    DL_DELETE(site->queue, effects);
+    site->in_hand -= site->in_hand > 0;
+    site->strict_count -= is_strict(effects->command);
+    grid_update_free(&effects->update);
+    free(effects->bodies);
+    hand_to_fleet(effects, status);
+}
+
+static void start_next(Site *site);
+
+static bool run_turn(Job *job, int64_t *work) {
+    *work -= job->unsliced_work;
+    traffic_run(stage_of(CONTAINER_OF(job, Effects, job))->traffic);
+    return true;
+}
+
+static void finish_turn(Job *job) {
+    const Effects *first = CONTAINER_OF(job, Effects, job);
+    Site *site = first->site;
+    Site *stage = stage_of(first);
+    const bool whole = !is_closed(site) && traffic_publish(stage->traffic, !first->batch.unheard);
+    stage->traffic_deadline_ms = traffic_deadline(stage->traffic);
+    if (!is_closed(site) && stage->listener.rescheduled) {
+        stage->listener.rescheduled(stage->listener.fleet.context);
     }
+    while (site->in_hand) {
+        Effects *effects = site->queue;
+        const bool with_others = is_edit(effects->command) ? !effects->batch.unheard : effects->wishes.with_others;
+        const bool answered = whole && effects->status == STATUS_OK && traffic_answer(stage->traffic, &effects->batch, with_others);
+        end_first(site, answered ? STATUS_OK : STATUS_NO_MEMORY);
+    }
+    start_next(site);
+}
+
+/* All the reports that wait in a row share one run. False without memory. */
+static bool begin_turn(Site *site) {
+    Effects *first = site->queue;
+    Site *stage = stage_of(first);
+    stage->traffic = stage->traffic ? stage->traffic : traffic_new(&stage->fleet, stage->map.grid, false);
+    if (!stage->traffic || !traffic_begin(stage->traffic, first->command->now_ms)) {
+        return false;
+    }
+    site->in_hand = is_edit(first->command);
+    for (Effects *effects = first; effects && is_report(effects->command); effects = effects->next) {
+        const Command *command = effects->command;
+        const bool heard = traffic_hear(stage->traffic, command->reports, command->report_count, &effects->batch);
+        effects->status = heard ? STATUS_OK : STATUS_NO_MEMORY;
+        site->in_hand++;
+    }
+    first->job = (Job){.run = run_turn, .finish = finish_turn, .unsliced_work = traffic_work(stage->traffic)};
+    job_queue_push(&site->fleet.host->jobs, &first->job);
+    return true;
 }
 
 static void finish_edit(Job *job) {
     Effects *effects = CONTAINER_OF(job, Effects, job);
     Site *site = effects->site;
-    const Status status = atomic_load(&site->fleet.closed) ? STATUS_CLOSED : effects->status;
-    end_edit(site, status == STATUS_OK ? settle_edit(site, effects) : status);
-    start_next_edit(site);
+    Status status = is_closed(site) ? STATUS_CLOSED : effects->status;
+    status = status == STATUS_OK ? settle_edit(site, effects) : status;
+    if (status != STATUS_OK || !fleet_is_directed(&stage_of(effects)->fleet)) {
+        end_first(site, status);
+    } else if (!begin_turn(site)) {
+        end_first(site, STATUS_NO_MEMORY);
+    }
+    start_next(site);
+}
+
+static void begin_edit(Site *site, Effects *effects) {
+    const Command *command = effects->command;
+    if (!expectation_holds(&command->expectation, site->map.version)) {
+        end_first(site, STATUS_STALE_VERSION);
+    } else if (!fleet_bodies(&site->fleet, &command->delta.source, &effects->bodies, &effects->body_count)) {
+        end_first(site, STATUS_NO_MEMORY);
+    } else {
+        const uint64_t work = edit_work(command, site->map.grid);
+        effects->grid = grid_retain(site->map.grid);
+        effects->job = (Job){.run = run_edit, .finish = finish_edit, .unsliced_work = (int64_t)work};
+        job_queue_push(&site->fleet.host->jobs, &effects->job);
+        site->in_hand = 1;
+    }
+}
+
+static void start_next(Site *site) {
+    while (site->queue && !site->in_hand) {
+        Effects *effects = site->queue;
+        const Command *command = effects->command;
+        if (is_closed(site)) {
+            end_first(site, STATUS_CLOSED);
+        } else if (may_begin_traffic(command) && site->fleet_count) {
+            return;
+        } else if (is_edit(command)) {
+            begin_edit(site, effects);
+        } else if (!is_report(command) || !fleet_is_directed(&site->fleet)) {
+            end_first(site, tell_fleet(site, effects));
+        } else if (!begin_turn(site)) {
+            end_first(site, STATUS_NO_MEMORY);
+        }
+    }
 }
 
 static bool ask(Site *site, const Command *command, Effects *effects) {
@@ -218,33 +358,17 @@ void site_apply(Site *site, const Command *command, Effects *effects, EffectsRea
     effects->batch.unheard = command->kind == COMMAND_EXPIRE;
     site->users++;
     batch_hold(&effects->batch);
-    bool allocated = true;
-    switch (command->kind) {
-    case COMMAND_DELTA:
-    case COMMAND_REPLACE:
-    case COMMAND_ENTRY:
-    case COMMAND_EXPIRE:
-        DL_APPEND(site->edits, effects);
-        if (site->edits == effects) {
-            start_next_edit(site);
-        }
-        return;
-    case COMMAND_REPORT:
-        allocated = fleet_report(&site->fleet, command->reports, command->report_count, &effects->batch);
-        break;
-    case COMMAND_READ_ROUTES:
-        /* A version that this map never had comes from before a restored backup, so everything is news. */
-        effects->wishes.since = command->wishes.since > site->map.version ? 0 : command->wishes.since;
-        allocated = fleet_read_all(&site->fleet, &effects->batch);
-        break;
-    case COMMAND_PLAN:
-    case COMMAND_MATRIX:
-        allocated = ask(site, command, effects);
-        break;
-    case COMMAND_READ_MAP:
-        break;
+    if (command->kind == COMMAND_READ_MAP) {
+        conclude(effects, STATUS_OK);
+    } else if (command->kind == COMMAND_PLAN || command->kind == COMMAND_MATRIX) {
+        conclude(effects, ask(site, command, effects) ? STATUS_OK : STATUS_NO_MEMORY);
+    } else if (is_edit(command) || site->strict_count || fleet_is_directed(&site->fleet)) {
+        DL_APPEND(site->queue, effects);
+        site->strict_count += is_strict(command);
+        start_next(site);
+    } else {
+        hand_to_fleet(effects, tell_fleet(site, effects));
     }
-    conclude(effects, allocated ? STATUS_OK : STATUS_NO_MEMORY);
 }
 
 bool host_deliver(Host *host) {
@@ -254,8 +378,12 @@ bool host_deliver(Host *host) {
     }
     DL_DELETE(host->finished, batch);
     Effects *effects = CONTAINER_OF(batch, Effects, batch);
-    if (atomic_load(&effects->site->fleet.closed)) {
+    if (is_closed(effects->site)) {
         effects->status = STATUS_CLOSED;
+    }
+    if (effects->is_with_fleet) {
+        effects->site->fleet_count--;
+        start_next(effects->site);
     }
     if (effects->ready) {
         effects->ready(effects);

@@ -14,7 +14,8 @@ typedef enum {
     COMMAND_DELTA,
     COMMAND_REPLACE,
     COMMAND_ENTRY, /* puts or deletes a zone or a station */
-    COMMAND_EXPIRE,
+    COMMAND_TRAFFIC,
+    COMMAND_EXPIRE, /* also notices the vehicles that have been silent for too long */
     COMMAND_REPORT,
     COMMAND_READ_ROUTES,
     COMMAND_READ_MAP,
@@ -45,6 +46,7 @@ typedef struct {
     GridRoster roster;       /* COMMAND_ENTRY, like the next two */
     Id name;
     Entry *entry;    /* NULL deletes */
+    TrafficChange traffic; /* COMMAND_TRAFFIC */
     Report *reports; /* COMMAND_REPORT */
     size_t report_count;
     Question question; /* COMMAND_PLAN and COMMAND_MATRIX */
@@ -72,6 +74,7 @@ struct Effects {
     EffectsReady *ready;
     Job job;
     GridUpdate update;
+    bool is_with_fleet; /* sessions may still be working on it */
     Effects *prev, *next;
 };
 
@@ -79,6 +82,8 @@ typedef struct {
     FleetListener fleet;
     /* Optional, with the fleet's context. `before` is NULL if the version stays, and only an end has moved. */
     void (*map_changed)(void *context, const Map *map, const Grid *before, const Command *cause);
+    /* Optional, likewise: site_next_expiry may be earlier than it was. */
+    void (*rescheduled)(void *context);
 } SiteListener;
 
 typedef struct {
@@ -107,6 +112,9 @@ int64_t site_next_expiry(const Site *site);
 
 /* Frees what a command owns when its parts came from malloc. */
 void command_free(Command *command);
+
+/* Whether any vehicle may be away from where it last reported itself. `fault` then names one. */
+bool site_has_steps_released(const Site *site, Fault *fault);
 
 const Map *site_map(const Site *site);
 Fleet *site_fleet(Site *site);

@@ -88,6 +88,14 @@ static bool has_same_gates(const Release *release, const Release *told, bool map
     return same;
 }
 
+static bool can_be_driven(const View *view, const Holding *holding) {
+    bool can = true;
+    for (uint32_t i = holding->at + 1; can && i < holding->itinerary->count; i++) {
+        can = view_ground(view)->can_drive(view, holding_stop(holding, i - 1), holding_stop(holding, i));
+    }
+    return can;
+}
+
 static bool draw(const Traffic *traffic, Mover *mover) {
     const View *view = mover->view;
     const Trip *trip = mover_trip(mover);
@@ -97,7 +105,9 @@ static bool draw(const Traffic *traffic, Mover *mover) {
     if (!has_way || mover->drawn != holding->itinerary || !way_is_found(way)) {
         way_free(way);
         *way = (Way){.frame = frame_retain(traffic->network->frame), .moves = HEADING_STRAIGHT_COUNT, .goal_place = mover->guide.goal};
-        way->goal = holding->itinerary->points[holding->itinerary->count - 1].stop.point;
+        way->goal = trip->has_goal && !(has_way && way->frame->graph)
+                        ? trip_point(trip, way->frame, &way->goal_place)
+                        : holding->itinerary->points[holding->itinerary->count - 1].stop.point;
         itinerary_release(mover->drawn);
         mover->drawn = itinerary_retain(holding->itinerary);
         if (has_way && !view_ground(view)->draw(view, trip, holding->itinerary, way)) {
@@ -128,7 +138,8 @@ bool bulletin_write(const Traffic *traffic, Mover *mover) {
     release->is_silent = mover->is_silent;
     release->is_held = is_held(traffic, mover);
     if (traffic->is_rehearsal && told) {
-        mover->is_news = release->holding.must_stop != told->holding.must_stop || mover->way.status != mover->session->route.way.status;
+        mover->is_news = release->holding.must_stop != told->holding.must_stop || !way_has_cost(&mover->way) != !way_has_cost(&mover->session->route.way) ||
+                         !can_be_driven(mover->view, &told->holding);
     } else {
         mover->is_news |= !told || verdict != mover->verdict || !goes_on_as_told(&release->holding, &told->holding) ||
                           !has_same_gates(release, told, traffic->map_has_changed) ||
@@ -147,8 +158,8 @@ void bulletin_publish(Mover *mover) {
     const Release *told = mover_trip(mover)->release;
     const Holding *holding = &mover->bulletin->holding;
     const SessionNews news = {&mover->way, mover->bulletin, mover->is_news, mover->has_reported,
-                              !told || !holds_the_same(holding, &told->holding), mover->guide.expanded,
-                              mover->guide.search ? search_bytes(mover->guide.search) : 0};
+                              !told || !holds_the_same(holding, &told->holding), {mover->guide.expanded, 0,
+                              mover->guide.search ? search_bytes(mover->guide.search) : 0}};
     session_direct(mover->session, &news);
     release_drop(mover->bulletin);
     mover->bulletin = NULL;

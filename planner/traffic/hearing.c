@@ -76,7 +76,7 @@ static Sighted sight_pose(const Network *network, const Holding *holding, const 
             stop_distance = distance;
             sighted = (Sighted){true, i, *stop};
         }
-        if (i == holding->end || off == 0 && !place->has_last_node && stop_distance == 0) {
+        if (i == holding->end || (stop_distance == 0 && !place->has_last_node)) {
             break;
         }
         Stop between;
@@ -208,8 +208,9 @@ static Mover *seat(Traffic *traffic, Session *session, Kind *kind, const Trip *t
     mover->heard_ms = traffic->now_ms;
     mover->driven_at = mover->granted_at = traffic->beat;
     take_goal(traffic, mover);
-    mover->was_at_goal = trip->release != NULL;
+    mover->was_at_goal = trip->release && trip->has_goal && place_equal(&trip->position, &trip->goal);
     mover_claim_holding(traffic, mover);
+    traffic->has_failed |= trip->flags[FLAG_UNCONFIRMED] && !mover_cut(traffic, mover, 0);
     return mover;
 }
 
@@ -300,7 +301,7 @@ static Status take_position(Traffic *traffic, Mover *mover, const Sighted *sight
         return STATUS_NO_MEMORY;
     }
     if (report->is_stopped) {
-        holding->must_stop = holding->is_unconfirmed = false;
+        holding->must_stop = false;
         holding->first_step = holding->step;
     }
     if (!holding->must_stop && !report_opens(report)) {

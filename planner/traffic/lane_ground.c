@@ -1,6 +1,6 @@
 #include "planner/traffic/lane_ground.h"
 
-#include "planner/fleet/lane_way.h"
+#include "planner/fleet/lane_ends.h"
 #include "planner/map/graph/lanes.h"
 #include "planner/traffic/view.h"
 

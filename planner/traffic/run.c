@@ -168,7 +168,7 @@ static void take_roll(Traffic *traffic) {
         mover->turn = TURN_OPEN;
         mover->blockers.count = 0;
         traffic->bound_count += mover_trip(mover)->has_goal && (!mover->has_arrived || mover->has_new_goal);
-        traffic->unconfirmed_count += holding->is_unconfirmed;
+        traffic->unconfirmed_count += mover_trip(mover)->flags[FLAG_UNCONFIRMED];
     }
     traffic->flow.beats += traffic->beat - traffic->last_beat;
     traffic->last_beat = traffic->beat;

@@ -28,7 +28,7 @@ Status traffic_check(const Fleet *fleet, const Grid *next, bool force, Fault *fa
             return STATUS_NEEDS_RADIUS;
         }
     }
-    return !force && releases_end(fleet->map->grid, next) && fleet_may_be_moving(fleet, fault) ? STATUS_IS_RELEASED : STATUS_OK;
+    return !(force && !next->traffic.enabled) && releases_end(fleet->map->grid, next) && fleet_may_be_moving(fleet, fault) ? STATUS_IS_RELEASED : STATUS_OK;
 }
 
 bool traffic_outlasts(const Grid *before, const Grid *after) {
@@ -145,11 +145,9 @@ static void hear(Traffic *traffic, Task *task) {
     if (!session) {
         return;
     }
-    if (task->report->kind != REPORT_READ) {
-        answer->status = session_admit(session, task);
-        answer->created = !session->open;
-    }
-    if (answer->status == STATUS_OK && task->report->kind != REPORT_READ && !answer->ignored) {
+    answer->status = session_admit(session, task);
+    answer->created = !session->open;
+    if (answer->status == STATUS_OK && !answer->ignored) {
         answer->status = hearing_take(traffic, session, task);
         if (answer->status == STATUS_OK && session->mover) {
             session->mover->has_reported = true;

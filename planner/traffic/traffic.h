@@ -11,7 +11,7 @@
 
 typedef struct Traffic Traffic;
 
-/* Whether the fleet can go on in a new version of its map. With `force`, releases may be lost. */
+/* Whether the fleet can go on in a new version of its map. With `force`, traffic may end while steps are released. */
 Status traffic_check(const Fleet *fleet, const Grid *next, bool force, Fault *fault);
 
 /* Whether any vehicle may be away from where it last reported itself. `fault` then names one. */
@@ -30,7 +30,7 @@ void traffic_note_update(Traffic *traffic, const Grid *before, const GridUpdate 
 /* False without memory, and then the turn is over. */
 bool traffic_begin(Traffic *traffic, int64_t now_ms);
 
-/* As fleet_report. */
+/* As fleet_report, but not for reads. */
 bool traffic_hear(Traffic *traffic, const Report *reports, size_t count, Batch *batch);
 
 /* About how long traffic_run will take, in a search's units. */

@@ -82,6 +82,21 @@ static bool for_each_row(Loader *loader, Sql sql, RowTaker *take) {
     return database_for_each(loader->database, database_bind(loader->database, sql, ""), take, loader);
 }
 
+/* Vehicles have driven on since the backup was taken, so each must say where it stands. */
+static bool doubt_releases(Database *database, const LoadedMap *map) {
+    bool sound = true;
+    for (size_t i = 0; sound && map->stored.grid->traffic.enabled && i < map->session_count; i++) {
+        Report *report = &map->sessions[i];
+        Trip trip = {0};
+        report->flags[FLAG_UNCONFIRMED] = SWITCH_ON;
+        sound = (trip_apply(&trip, report, map->stored.grid, true, &(bool){false}) == STATUS_OK ||
+                 database_fail(database, "it is damaged: a session does not fit map %s", map->id.text)) &&
+                rows_put_session(database, &map->id, &report->session, &trip);
+        trip_free(&trip);
+    }
+    return sound;
+}
+
 /* Clients may hold versions from after the backup was taken, which must not come to mean other maps. That goes for
  * ids that the backup does not know, too. */
 static bool raise_versions(Database *database, Contents *contents) {
@@ -93,7 +108,7 @@ static bool raise_versions(Database *database, Contents *contents) {
     for (size_t i = 0; sound && i < contents->map_count; i++) {
         LoadedMap *map = &contents->maps[i];
         map->version = contents->clock_us;
-        sound = rows_put_map(database, &map->id, map->version, &map->stored);
+        sound = rows_put_map(database, &map->id, map->version, &map->stored) && doubt_releases(database, map);
     }
     return sound;
 }

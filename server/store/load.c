@@ -4,6 +4,7 @@
 #include "api/formats/frame_json.h"
 #include "api/formats/graph/graph_json.h"
 #include "api/json_body.h"
+#include "api/traffic_json.h"
 #include "api/trip_json.h"
 
 #include <lz4.h>
@@ -64,6 +65,15 @@ static bool take_frame(Loader *loader, const Field *root, sqlite3_stmt *row) {
 
 static bool load_frame(void *loader, sqlite3_stmt *row) {
     return take_json(loader, row, false, "the frame", take_frame);
+}
+
+static bool take_traffic(Loader *loader, const Field *root, sqlite3_stmt *row) {
+    (void)row;
+    return traffic_load(root, loader->map->stored.grid);
+}
+
+static bool load_traffic(void *loader, sqlite3_stmt *row) {
+    return take_json(loader, row, false, "the rules of traffic", take_traffic);
 }
 
 static bool take_entry(Loader *loader, const Field *root, sqlite3_stmt *row) {
@@ -129,7 +139,8 @@ static bool load_parts(Loader *loader, const char *kind, RowTaker *take) {
 static bool load_rows(Loader *loader) {
     Database *database = loader->database;
     const LoadedMap *map = loader->map;
-    bool sound = load_parts(loader, FRAME_PART, load_frame) && (map->stored.grid || damaged(loader, "the frame"));
+    bool sound = load_parts(loader, FRAME_PART, load_frame) && (map->stored.grid || damaged(loader, "the frame")) &&
+                 load_parts(loader, TRAFFIC_PART, load_traffic);
     for (loader->roster = ROSTER_ZONES; sound && loader->roster < GRID_ROSTERS; loader->roster++) {
         sound = load_parts(loader, ROSTER_NOUNS[loader->roster], load_entry);
     }

@@ -2,6 +2,7 @@
 
 #include "api/entry_json.h"
 #include "api/formats/export.h"
+#include "api/traffic_json.h"
 #include "api/trip_json.h"
 #include "planner/array.h"
 
@@ -21,7 +22,7 @@ uint32_t tile_checksum(const uint16_t *cells, size_t layer, TileIndex index) {
 }
 
 uint32_t map_checksum(const Id *map, uint64_t version, const StoredGrid *stored) {
-    int64_t numbers[2 + GRID_ROSTERS] = {(int64_t)version, stored->checksum};
+    int64_t numbers[2 + GRID_ROSTERS] = {(int64_t)version, stored->checksum + (int64_t)stored->grid->traffic.is_given};
     for (size_t i = 0; i < GRID_ROSTERS; i++) {
         numbers[2 + i] = (int64_t)roster_count(stored->grid->rosters[i]);
     }
@@ -97,6 +98,13 @@ bool rows_put_parts(Database *database, int64_t id, const Grid *before, const Gr
         Buffer json = {0};
         export_write_frame(&json, grid->frame);
         sound = put_part(database, id, FRAME_PART, "", &json);
+    }
+    if (sound && grid->traffic.is_given && !(before && traffic_rules_equal(&before->traffic, &grid->traffic))) {
+        Buffer json = {0};
+        buffer_add_text(&json, "{");
+        traffic_write(&json, &grid->traffic);
+        buffer_add_text(&json, "}");
+        sound = put_part(database, id, TRAFFIC_PART, "", &json);
     }
     for (GridRoster roster = ROSTER_ZONES; roster < GRID_ROSTERS; roster++) {
         for (RosterDifference news = {0};

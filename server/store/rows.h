@@ -17,6 +17,7 @@ enum { TILE_BYTES = TILE_CELLS * sizeof(uint16_t) };
 
 /* The kind of the part that every grid has. The others are named like their rosters' entries. */
 #define FRAME_PART "frame"
+#define TRAFFIC_PART "traffic"
 
 /* A tile of zeros has no row, and adds nothing to the sum. */
 uint32_t tile_checksum(const uint16_t *cells, size_t layer, TileIndex index);

@@ -228,5 +228,5 @@ void bench_lane_delta(const LaneMatch *match, uint64_t seed) {
     samples_free(&ours);
     yard_close(&yard);
     free(script.nodes);
-    network_free(&script.network);
+    network_discard(&script.network);
 }

@@ -11,13 +11,14 @@
 #include <string.h>
 
 static const char USAGE[] =
-    "Usage: bench [--only drive|fleet|pallet|lanes|claims|large|sampling] [--trips N] [--seed N] [--peer LIBRARY]...\n"
+    "Usage: bench [--only drive|fleet|pallet|lanes|claims|large|sampling|traffic] [--trips N] [--seed N]\n"
+    "             [--vehicles N] [--peer LIBRARY]...\n"
     "             [--ros MAP.yaml] [--nodes N] [--lane-peer LIBRARY]... [--sampling-peer LIBRARY]...\n"
     "             [--transcript FILE] [MAP]...\n"
     "Each MAP is a Moving AI file, driven by its .scen file if it has one. The pallet delta takes the ROS map.\n"
     "The lane delta makes a network of about --nodes nodes: from 100 to 1400000, and by default 100000.\n"
     "With no map, it makes warehouses. The large site takes minutes and 2 GB, and runs only if it is named.\n"
-    "The sampling planners too run only if they are named.\n";
+    "The sampling planners and traffic, with its --vehicles, too run only if they are named.\n";
 
 static const void *load_peer(const char *path, const char *symbol) {
     void *library = dlopen(path, RTLD_NOW);
@@ -35,7 +36,7 @@ static bool chosen(const char *only, const char *workload) {
 
 static bool is_workload(const char *name) {
     return chosen(name, "drive") || chosen(name, "fleet") || chosen(name, "pallet") || chosen(name, "lanes") ||
-           chosen(name, "claims") || chosen(name, "large") || chosen(name, "sampling");
+           chosen(name, "claims") || chosen(name, "large") || chosen(name, "sampling") || chosen(name, "traffic");
 }
 
 /* 0 if it is no number, or out of range. */
@@ -75,6 +76,9 @@ static void bench_map(const char *name, Floor floor, const Match *match, const c
     if (only && chosen(only, "sampling")) {
         bench_sampling(&floor, match);
     }
+    if (only && chosen(only, "traffic")) {
+        bench_traffic(&floor, match);
+    }
     floor_free(&floor);
 }
 
@@ -82,7 +86,7 @@ static void bench_map(const char *name, Floor floor, const Match *match, const c
 static void run_workloads(const char *only, char *const *maps, const char *ros_path, Match match,
                           const LaneMatch *lanes) {
     const bool generates = !*maps && !ros_path;
-    const bool on_cells = chosen(only, "drive") || chosen(only, "fleet") || chosen(only, "sampling");
+    const bool on_cells = chosen(only, "drive") || chosen(only, "fleet") || chosen(only, "sampling") || chosen(only, "traffic");
     for (; on_cells && *maps; maps++) {
         match.scenarios = scenarios_read(*maps, &match.scenario_count);
         bench_map(basename(*maps), floor_read_moving_ai(*maps), &match, only);
@@ -111,9 +115,9 @@ int main(int argc, char **argv) {
         {"seed", required_argument, NULL, 's'},       {"peer", required_argument, NULL, 'p'},
         {"ros", required_argument, NULL, 'r'},        {"nodes", required_argument, NULL, 'n'},
         {"lane-peer", required_argument, NULL, 'l'},  {"sampling-peer", required_argument, NULL, 'a'},
-        {"transcript", required_argument, NULL, 'w'}, {0}};
+        {"transcript", required_argument, NULL, 'w'}, {"vehicles", required_argument, NULL, 'v'}, {0}};
     const Contender *contenders[MOST_CONTENDERS] = {&FLEETPATH, &FRESH_A_STAR};
-    Match match = {.contenders = contenders, .contender_count = 2, .trips = 200, .seed = 1};
+    Match match = {.contenders = contenders, .contender_count = 2, .trips = 200, .vehicles = 1000, .seed = 1};
     LaneMatch lanes = {.baselines = {&LANE_A_STAR}, .baseline_count = 1, .node_count = 100000};
     const char *only = NULL;
     const char *ros_path = NULL;
@@ -126,6 +130,8 @@ int main(int argc, char **argv) {
             transcript_open(optarg);
         } else if (option == 't') {
             match.trips = strtoul(optarg, NULL, 10);
+        } else if (option == 'v' && strtoul(optarg, NULL, 10)) {
+            match.vehicles = strtoul(optarg, NULL, 10);
         } else if (option == 's') {
             match.seed = strtoul(optarg, NULL, 10);
         } else if (option == 'p' && match.contender_count < MOST_CONTENDERS) {

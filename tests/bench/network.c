@@ -64,7 +64,7 @@ Network network_warehouse(uint32_t node_count, Dice *dice) {
     return network;
 }
 
-void network_free(Network *network) {
+void network_discard(Network *network) {
     free(network->spots);
     free(network->firsts);
     free(network->lanes);

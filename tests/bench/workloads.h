@@ -12,7 +12,7 @@ enum { MOST_CONTENDERS = 8 };
 typedef struct {
     const Contender *const *contenders; /* fleetpath first */
     size_t contender_count;
-    size_t trips;
+    size_t trips, vehicles;
     uint64_t seed;
     Scenario *scenarios; /* trips are taken evenly from these, or at random if there are none */
     size_t scenario_count;
@@ -32,6 +32,7 @@ void bench_fleet_delta(const Floor *empty, uint64_t seed);
 void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed);
 void bench_lane_delta(const LaneMatch *match, uint64_t seed);
 void bench_sampling(const Floor *floor, const Match *match);
+void bench_traffic(const Floor *floor, const Match *match);
 void bench_large_site(uint64_t seed);
 void bench_textbook_claims(uint64_t seed);
 

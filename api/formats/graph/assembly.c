@@ -61,7 +61,7 @@ bool assembly_charge(Assembly *assembly) {
         return problem_set(assembly->problem, PROBLEM_TOO_LARGE, "The graph would take over 4 GB. Split the site.");
     }
     const size_t bytes =
-        assembly->text.size + assembly->rule_capacity * sizeof(Rule) + assembly->curve_capacity * sizeof(Point);
+        assembly->text.size + assembly->rule_capacity * sizeof(Rule) + assembly->curve_capacity * sizeof(Point) + assembly->tag_capacity * sizeof(Tag);
     const size_t more = bytes > assembly->taken_bytes ? bytes - assembly->taken_bytes + BUDGET_STEP_BYTES : 0;
     if (assembly->text.failed || assembly->json.failed || assembly->segment.failed ||
         (more && !budget_take(assembly->graph->budget, more))) {
@@ -80,6 +80,17 @@ bool assembly_add_rule(Assembly *assembly, Span *rules, Rule rule) {
     rules->first = (uint32_t)graph->rule_count - rules->count++;
     graph->rules = all;
     all[graph->rule_count++] = rule;
+    return assembly_charge(assembly);
+}
+
+bool assembly_add_tag(Assembly *assembly, FixtureKind kind, const Id *name) {
+    Graph *graph = assembly->graph;
+    Tag *tags = array_grow(graph->tags, graph->tag_count, &assembly->tag_capacity, sizeof *tags);
+    if (!tags) {
+        return problem_no_memory(assembly->problem);
+    }
+    graph->tags = tags;
+    tags[graph->tag_count++] = (Tag){kind, assembly_keep(assembly, (Text){name->text, strlen(name->text)}), assembly->element};
     return assembly_charge(assembly);
 }
 

@@ -10,7 +10,8 @@ typedef struct {
     Buffer text; /* the graph borrows it until the end */
     Buffer json; /* of the element in hand, like the next */
     Buffer segment;
-    size_t rule_capacity, curve_capacity, taken_bytes;
+    uint32_t element; /* in hand */
+    size_t tag_capacity, rule_capacity, curve_capacity, taken_bytes;
     double metres; /* of the edges so far */
 } Assembly;
 
@@ -29,6 +30,9 @@ bool assembly_charge(Assembly *assembly);
 
 /* The rules of an element follow each other. */
 bool assembly_add_rule(Assembly *assembly, Span *rules, Rule rule);
+
+/* Makes the element in hand part of a fixture. */
+bool assembly_add_tag(Assembly *assembly, FixtureKind kind, const Id *name);
 
 /* Room for points after the graph's curves, or NULL with a problem. */
 Point *assembly_reserve_curve(Assembly *assembly, size_t count);

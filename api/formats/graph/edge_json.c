@@ -117,20 +117,26 @@ static bool read_variant(Assembly *assembly, const Field *field, void *draft) {
     return member_boolean(assembly, field, &edge_of(draft)->is_variant);
 }
 
+static bool read_door(Assembly *assembly, const Field *field, void *draft) {
+    (void)draft;
+    return member_fixture(assembly, field, FIXTURE_DOOR);
+}
+
 static bool read_peripheral(Assembly *assembly, const Field *object, void *draft) {
     (void)draft;
     const Field location = field_member(object, "location");
     const Field operation = field_member(object, "operation");
     const Field must_complete = field_member(object, "must_complete");
     bool flag = false;
+    Id name;
     buffer_add_text(&assembly->json, "{\"location\":");
-    bool read = field_object(object, (Keys){"location, operation, must_complete", ""}) &&
-                member_label(assembly, &location, NULL);
+    bool read = field_object(object, "location, operation, must_complete") &&
+                member_name(assembly, &location, &name);
     buffer_add_text(&assembly->json, ",\"operation\":");
     read = read && member_label(assembly, &operation, NULL) &&
            (!field_is_given(&must_complete) || field_boolean(&must_complete, &flag));
     buffer_add_text(&assembly->json, flag ? ",\"must_complete\":true}" : ",\"must_complete\":false}");
-    return read;
+    return read && (!flag || assembly_add_tag(assembly, FIXTURE_PERIPHERAL, &name));
 }
 
 static bool read_peripherals(Assembly *assembly, const Field *list, void *draft) {
@@ -165,9 +171,9 @@ static const Member MEMBERS[] = {
     {"max_height", read_measure, "max_height"},
     {"min_height", read_measure, "min_height"},
     {"max_rotation_speed", read_measure, "max_rotation_speed"},
-    {"door", member_label, "door"},
-    {"lift", member_label, "lift"},
-    {"mutex", member_labels, "mutex"},
+    {"door", read_door, "door"},
+    {"lift", member_lift, "lift"},
+    {"mutex", member_mutex, "mutex"},
     {"peripherals", read_peripherals, "peripherals"},
     {"variant", read_variant, NULL},
     {NULL, NULL, NULL},
@@ -259,6 +265,7 @@ static void keep_segment(Assembly *assembly, const EdgeDraft *draft, const char 
 static bool read_edge(Assembly *assembly, const Field *object, GraphEdge *edge) {
     EdgeDraft draft = {.edge = edge, .length = -1, .fixed_cost = -1};
     *edge = (GraphEdge){.types = GRAPH_ALL, .load_sets = GRAPH_ALL, .weight = WEIGHT_PLAIN};
+    assembly->element = assembly->graph->node_count + (uint32_t)object->index;
     if (!assembly_read_members(assembly, object, MEMBERS, EDGE_KEYS, &draft)) {
         return false;
     }

@@ -29,6 +29,26 @@ bool member_label(Assembly *assembly, const Field *field, void *element) {
     return member_name(assembly, field, &name);
 }
 
+bool member_fixture(Assembly *assembly, const Field *field, FixtureKind kind) {
+    Id name;
+    return member_name(assembly, field, &name) && assembly_add_tag(assembly, kind, &name);
+}
+
+bool member_lift(Assembly *assembly, const Field *field, void *element) {
+    (void)element;
+    return member_fixture(assembly, field, FIXTURE_LIFT);
+}
+
+static bool read_group(Assembly *assembly, const Field *field, void *element) {
+    (void)element;
+    return member_fixture(assembly, field, FIXTURE_MUTEX);
+}
+
+bool member_mutex(Assembly *assembly, const Field *list, void *element) {
+    (void)element;
+    return member_list(assembly, list, read_group);
+}
+
 bool member_list(Assembly *assembly, const Field *list, bool (*read_item)(Assembly *, const Field *, void *)) {
     size_t count = 0;
     bool read = field_array(list, &count);
@@ -79,7 +99,7 @@ static bool read_action(Assembly *assembly, const Field *object, Span *rules) {
     Id name;
     Id station_name = {""};
     uint32_t word = 0;
-    if (!field_object(object, (Keys){"action, types, station, required, blocking, parameters", ""}) ||
+    if (!field_object(object, "action, types, station, required, blocking, parameters") ||
         !field_name(&action, &name) ||
         (field_is_given(&types) && !assembly_read_mask(assembly, &types, &assembly->graph->types, &rule.types)) ||
         (field_is_given(&station) && !field_name(&station, &station_name)) ||

@@ -14,6 +14,11 @@ bool member_actions(Assembly *assembly, const Field *list, Span *rules);
 
 /* For what the planner only passes on: a name, and a list of them. */
 bool member_label(Assembly *assembly, const Field *field, void *element);
+
+/* The name of a fixture that the element is part of, and a list of groups. */
+bool member_fixture(Assembly *assembly, const Field *field, FixtureKind kind);
+bool member_lift(Assembly *assembly, const Field *field, void *element);
+bool member_mutex(Assembly *assembly, const Field *list, void *element);
 bool member_labels(Assembly *assembly, const Field *list, void *element);
 
 /* `read_item` is given no element. */

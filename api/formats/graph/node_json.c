@@ -53,7 +53,7 @@ static bool read_yaw(Assembly *assembly, const Field *field, void *draft) {
         const Field types = field_member(&item, "types");
         const Field yaw = field_member(&item, "yaw");
         uint64_t mask = GRAPH_ALL;
-        read = field_object(&item, (Keys){"types, yaw", ""}) &&
+        read = field_object(&item, "types, yaw") &&
                (!field_is_given(&types) || assembly_read_mask(assembly, &types, &assembly->graph->types, &mask)) &&
                add_facing(assembly, &yaw, mask, node);
     }
@@ -69,8 +69,8 @@ static const Member MEMBERS[] = {
     {"types", read_types, NULL},
     {"yaw", read_yaw, NULL},
     {"actions", read_actions, NULL},
-    {"lift", member_label, "node_lift"},
-    {"mutex", member_labels, "node_mutex"},
+    {"lift", member_lift, "node_lift"},
+    {"mutex", member_mutex, "node_mutex"},
     {"wall", NULL, NULL},
     {NULL, NULL, NULL},
 };
@@ -79,6 +79,7 @@ static bool read_node(Assembly *assembly, const Field *object, GraphNode *node) 
     Graph *graph = assembly->graph;
     NodeDraft draft = {.node = node};
     node->types = GRAPH_ALL;
+    assembly->element = (uint32_t)object->index;
     if (!assembly_read_members(assembly, object, MEMBERS, NODE_KEYS, &draft)) {
         return false;
     }

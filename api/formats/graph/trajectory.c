@@ -12,7 +12,7 @@ static bool read_point(const Field *object, ControlPoint *point) {
     const Field y = field_member(object, "y");
     const Field weight = field_member(object, "weight");
     point->weight = 1;
-    return field_object(object, (Keys){"x, y, weight", ""}) &&
+    return field_object(object, "x, y, weight") &&
            field_number(&x, -MOST_COORDINATE, MOST_COORDINATE, &point->x) &&
            field_number(&y, -MOST_COORDINATE, MOST_COORDINATE, &point->y) &&
            (!field_is_given(&weight) || field_number(&weight, LEAST_WEIGHT, MOST_WEIGHT, &point->weight));
@@ -49,7 +49,7 @@ static bool read_nurbs(const Field *object, Nurbs *nurbs) {
     const Field points = field_member(object, "controlPoints");
     int64_t degree = 1;
     size_t knot_count = 0;
-    if (!field_object(object, (Keys){"degree, knotVector, controlPoints", ""}) ||
+    if (!field_object(object, "degree, knotVector, controlPoints") ||
         (field_is_given(&degree_field) && !field_whole(&degree_field, 1, NURBS_MAX_DEGREE, &degree)) ||
         !field_array(&points, &nurbs->count) || !field_array(&knots, &knot_count)) {
         return false;
