@@ -7,6 +7,9 @@
 /* maps.c */
 bool read_delta(Call *call, json_t *body);
 void write_delta(Call *call);
+bool read_traffic(Call *call, json_t *body);
+void write_traffic(Call *call);
+void write_new_traffic(Call *call);
 void write_upload(Call *call);
 void write_summary(Call *call);
 void write_map_list(Call *call);
@@ -31,11 +34,26 @@ void write_picture_png(Call *call);
 size_t size_of_picture_text(const Call *call);
 size_t size_of_picture_png(const Call *call);
 
+/* cells.c */
+void write_frame(Call *call);
+size_t size_of_frame(const Call *call);
+void write_cells(Call *call);
+size_t size_of_cells(const Call *call);
+
+/* searches.c */
+bool read_watch(Call *call, json_t *body);
+void write_search(Call *call);
+size_t size_of_search(const Call *call);
+
+/* console_files.c */
+void write_console_file(Call *call);
+
 /* reports.c */
 bool begin_report(Call *call, ReportKind kind);
 bool read_open(Call *call, json_t *body);
 bool read_position(Call *call, json_t *body);
 bool read_goal(Call *call, json_t *body);
+bool read_hold(Call *call, json_t *body);
 bool read_look(Call *call, json_t *body);
 bool read_close(Call *call, json_t *body);
 bool read_batch(Call *call, json_t *body);
@@ -71,4 +89,6 @@ void write_news(Call *call);
 void write_about(Call *call);
 void write_ok(Call *call);
 void write_openapi(Call *call);
+void write_openapi_json(Call *call);
+size_t size_of_openapi_json(const Call *call);
 void write_metrics_type(Call *call);

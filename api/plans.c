@@ -2,6 +2,7 @@
 #include "api/delta_json.h"
 #include "api/handlers.h"
 #include "api/pace_json.h"
+#include "api/recording_json.h"
 #include "api/trip_json.h"
 
 #include <time.h>
@@ -98,9 +99,8 @@ static bool read_question(const Field *root, Question *question) {
 }
 
 bool read_plan(Call *call, json_t *body) {
-    static const Keys KEYS = {"start, goal, vehicle, algorithm, heuristic, weight, changes, source, budget_ms, window, "
-                              "queue_cap, seed, max_samples",
-                              ""};
+    static const char KEYS[] = "start, goal, vehicle, algorithm, heuristic, weight, changes, source, budget_ms, window, "
+                              "queue_cap, seed, max_samples";
     Command *command = &call->command;
     const Field root = field_root(body, &call->problem);
     const Field goal = field_member(&root, "goal");
@@ -178,9 +178,14 @@ void write_plan(Call *call) {
                     findings->route.way.status == WAY_PARTIAL ? &findings->aim : NULL);
     buffer_add_text(out, findings->is_optimal ? ",\"optimal\":true" : ",\"optimal\":false");
     write_stats(out, call);
+    if (findings->recording) {
+        buffer_add_text(out, ",\"trace\":");
+        recording_write(out, findings->recording);
+    }
     buffer_add_text(out, "}\n");
 }
 
 size_t size_of_plan(const Call *call) {
-    return route_json_size(&call->effects.findings->route, call->query.style);
+    const Findings *findings = call->effects.findings;
+    return route_json_size(&findings->route, call->query.style) + recording_json_size(findings->recording);
 }
