@@ -11,7 +11,7 @@ from traffic_site import BAY, CORRIDOR, RING, SMALL, TWO_LANES, TrafficTest, by_
 CROSSING = graph({"w": (0, 4), "e": (8, 4), "s": (4, 0), "n": (4, 8)}, "w e", "s n")
 FINE_HALL = {"rows": ["." * 80] * 40, "resolution": 0.1}
 ROS_HALL = {
-    "info": {"resolution": 0.1, "width": 80, "height": 40, "origin": {"position": pose(0, 0)}},
+    "info": {"resolution": 0.1, "width": 80, "height": 40, "origin": {"position": pose(0, 0), "orientation": {"w": 1}}},
     "data": [0] * 3200,
 }
 
@@ -389,17 +389,19 @@ class JamTest(TrafficTest):
         self.assert_all_arrive()
 
     def test_four_in_a_circle_all_arrive(self) -> None:
-        self.upload({"rows": ["...", "..#"]})
+        self.upload({"rows": ["...", "..#"]}, hold=True)
         corners = [[0, 0], [1, 0], [1, 1], [0, 1]]
         for i, corner in enumerate(corners):
             self.open(f"v{i}", corner, corners[(i + 1) % 4], may_yield=True)
+        self.set_traffic(hold=False)
         self.assert_all_arrive()
 
     def test_the_deepest_in_a_dead_end_gets_out(self) -> None:
-        self.upload({"rows": [".......", "...####", "...####"]})
+        self.upload({"rows": [".......", "...####", "...####"]}, hold=True)
         self.open("inner", [6, 0], [0, 2])
         self.open("middle", [5, 0], may_yield=True)
         self.open("outer", [4, 0], [6, 0])
+        self.set_traffic(hold=False)
         self.assert_all_arrive()
 
 
@@ -445,6 +447,13 @@ class BodyTest(TrafficTest):
             self.upload(graph({"a": (0, 0), "b": (9, 0), "c": (12, 2), "d": (3, 2)}, "a b", "c d"))
             self.open("one", "a", "b", vehicle=vehicle)
             self.assertEqual(len(self.open("other", "c", "d", vehicle=vehicle)["released"]) - 1, steps, vehicle)
+
+    def test_a_pose_on_the_way_out_frees_nothing_of_the_way_back(self) -> None:
+        self.upload(CROSSING)
+        self.open("a", "w", "e", vehicle=SMALL)
+        self.assertEqual(self.report("a", pose(2, 4, last_node="w"), goal="w")["released"][1], "e")
+        for x in 3, 2.9, 5, 7:
+            self.assertEqual(self.report("a", pose(x, 4.1, last_node="w"))["released"][1], "e")
 
     def test_a_curve_counts_where_it_runs(self) -> None:
         bulge = {"degree": 2, "knotVector": [0, 0, 0, 1, 1, 1], "controlPoints": [pose(0, 0), pose(5, 8), pose(10, 0)]}

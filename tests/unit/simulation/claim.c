@@ -8,37 +8,52 @@ void claim_reset(Claim *claim, Location at, bool is_adrift) {
     claim->is_adrift = claim->is_loose = is_adrift;
 }
 
-/* The place that the position is on or after. It is never beyond the last node that a pose names. */
-static size_t find_last_passed(const Locations *places, Location at, double *gap) {
-    size_t end = at.node == NO_NODE ? places->count : 1;
-    for (size_t i = 1; i < places->count; i++) {
-        end = at.node != NO_NODE && places->items[i].node == at.node ? i + 1 : end;
+static double gap_after(const Locations *places, size_t index, Location at) {
+    return leg_gap(leg_at(at), (Leg){places->items[index], places->items[index + (index + 1 < places->count)]});
+}
+
+/* The place that the position is on or after, or their count. Where a release doubles back, the way out comes first. */
+static size_t find_last_passed(const Claim *claim, Location at, bool by_node) {
+    const Locations *places = &claim->places;
+    const double tolerance = claim->tolerance + LOCATION_EPSILON;
+    size_t i = 0;
+    while (i < places->count &&
+           ((by_node && places->items[i].node != at.node) || gap_after(places, i, at) > tolerance)) {
+        i++;
     }
-    size_t passed = 0;
-    *gap = INFINITY;
-    for (size_t i = 0; i < end; i++) {
-        const Leg leg = {places->items[i], places->items[i + 1 < places->count ? i + 1 : i]};
-        const double distance = leg_gap(leg_at(at), leg);
-        if (distance <= *gap + 1e-9) {
-            *gap = distance;
-            passed = i;
-        }
+    while (i + 1 < places->count && location_distance(at, places->items[i + 1]) <= tolerance &&
+           gap_after(places, i + 1, at) <= gap_after(places, i, at) + 1e-9 &&
+           (at.is_pose || !location_equal(at, places->items[i]))) {
+        i++;
     }
-    return passed;
+    return i;
+}
+
+/* Moves the start of a leg up to abreast of a position on it. */
+static void shorten(Location *from, Location to, Location at) {
+    const double length = location_distance(*from, to);
+    const double share =
+        ((at.x - from->x) * (to.x - from->x) + (at.y - from->y) * (to.y - from->y)) / (length * length);
+    *from = (Location){from->x + (to.x - from->x) * share, from->y + (to.y - from->y) * share, from->floor, from->node,
+                       true};
 }
 
 bool claim_advance(Claim *claim, Location at) {
-    double gap = 0;
-    const size_t passed = find_last_passed(&claim->places, at, &gap);
-    if (gap > claim->tolerance + LOCATION_EPSILON) {
+    Locations *places = &claim->places;
+    size_t passed = find_last_passed(claim, at, true);
+    passed = passed < places->count ? passed : find_last_passed(claim, at, false);
+    if (passed == places->count) {
         return false;
     }
-    locations_drop_first(&claim->places, passed);
+    locations_drop_first(places, passed);
     claim->released = claim->released > passed ? claim->released - passed : 1;
     claim->at = at;
     claim->is_adrift &= !passed;
-    claim->is_loose = claim->is_adrift || gap > LOCATION_EPSILON ||
-                      (claim->places.count > 1 && claim_is_near(claim, claim->places.items[1]));
+    const bool nears_next = places->count > 1 && claim_is_near(claim, places->items[1]);
+    claim->is_loose = claim->is_adrift || nears_next || gap_after(places, 0, at) > LOCATION_EPSILON;
+    if (at.is_pose && places->count > 1 && !nears_next && !claim_is_near(claim, places->items[0])) {
+        shorten(&places->items[0], places->items[1], at);
+    }
     return true;
 }
 

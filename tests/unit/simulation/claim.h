@@ -6,7 +6,7 @@
 typedef struct {
     double radius, tolerance;
     Location at;      /* as last reported */
-    Locations places; /* the one that it last passed or stopped at, and then all that are reserved */
+    Locations places; /* where it is on its line, or last was, and then all that are reserved */
     size_t released;  /* how many of those it may still drive through */
     bool is_adrift;   /* it stopped at a pose off its line, and has passed no place since */
     bool is_loose;    /* its pose has used up some of its tolerance */

@@ -155,14 +155,16 @@ const char *ground_forbids(const Ground *ground, Leg leg, double radius) {
     return turns_back || chart_edges(ground->chart, leg.from.node, leg.to.node) ? NULL : "no edge leads there";
 }
 
-/* Of a name or a list of them, which may be NULL. */
-static uint64_t mask_of(json_t *known, json_t *names) {
+/* Of a name or a list of them, which may be NULL. They are known as KIND:NAME, unless the kind is empty. */
+static uint64_t mask_of(json_t *known, const char *kind, const json_t *names) {
     uint64_t mask = 0;
     for (size_t i = 0; i < (json_is_string(names) ? 1 : json_array_size(names)); i++) {
-        json_t *name = json_is_string(names) ? names : json_array_get(names, i);
-        const size_t index = list_find(known, text_or_empty(name));
+        char name[256];
+        snprintf(name, sizeof name, "%s%s%s", kind, *kind ? ":" : "",
+                 text_or_empty(json_is_string(names) ? names : json_array_get(names, i)));
+        const size_t index = list_find(known, name);
         if (index == json_array_size(known)) {
-            json_array_append(known, name);
+            json_array_append_new(known, json_string(name));
         }
         if (index >= 64) {
             abort();
@@ -177,10 +179,10 @@ static uint64_t graph_mask(const Chart *chart, json_t *known, Leg leg, const cha
     const json_t *edges = chart_edges(chart, leg.from.node, leg.to.node);
     uint64_t mask = edges ? UINT64_MAX : 0;
     for (size_t i = 0; i < json_array_size(edges); i++) {
-        mask &= mask_of(known, json_object_get(json_array_get(edges, i), key));
+        mask &= mask_of(known, key, json_object_get(json_array_get(edges, i), key));
     }
     const json_t *node = location_is_node(leg.to) ? chart_node(chart, leg.to.node) : NULL;
-    return mask | mask_of(known, json_object_get(node, key));
+    return mask | mask_of(known, key, json_object_get(node, key));
 }
 
 uint64_t ground_groups(const Ground *ground, Leg leg) {
@@ -194,7 +196,7 @@ static uint64_t zone_gates(const Ground *ground, Location place) {
     const json_t *zone = NULL;
     json_array_foreach (json_object_get(ground->chart->export, "zones"), i, zone) {
         if (member_flag(zone, "gate") && zone_holds(ground->chart, zone, place)) {
-            mask |= mask_of(ground->gate_names, json_object_get(zone, "zone"));
+            mask |= mask_of(ground->gate_names, "", json_object_get(zone, "zone"));
         }
     }
     return mask;

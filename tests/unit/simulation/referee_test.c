@@ -104,11 +104,13 @@ static const Trial TRIALS[] = {
      REPORT("a", 1, POSE(1.5, 1.1), "", OK("a", POSE(1.5, 1.1) "," POSE(3, 1))), "not at its far end"},
     {PLANT, A_CROSSES, REPORT("a", 1, ON_LANE(4.6), "", OK("a", ON_LANE(4.6) ",'e'") "," OK("b", "'s','n'")),
      REPORT("a", 1, ON_LANE(4.4), "", OK("a", ON_LANE(4.4) ",'e'") "," OK("b", "'s','n'")), "what a holds"},
+    {YARD, OPEN("a", POSE(1, 1)) READ(OK("a", POSE(1, 1) "," POSE(2, 1))) REPORT("a", 1, POSE(1.3, 1), "", OK("a", POSE(1.3, 1) "," POSE(2, 1) "," POSE(1, 1))),
+     REPORT("a", 2, POSE(1, 1), "", OK("a", POSE(1, 1))), REPORT("a", 2, POSE(1.6, 1), "", OK("a", POSE(1.6, 1) "," POSE(1, 1))), "not at its far end"},
     {PLANT, A_CROSSES, READ(OK("b", "'s'")), READ(OK("b", "'s','n'")), "what a holds"},
     {PLANT, OPEN("a", "'e'"), READ(OK("a", "'e','x'")), READ(OK("a", "'e','w'")), "no edge"},
     {PLANT, OPEN("a", "'e'") OPEN("b", "'n'") READ(OK("a", "'e','x'")), REPORT("a", 1, "'x'", "", OK("a", "'x'") "," OK("b", "'n','y'")),
      READ(OK("b", "'n','y'")), "a group that a is in"},
-    {PLANT, OPEN("a", "'x'"), GATE("d", "'a'", OK("a", "'x','y'")), READ(OK("a", "'x','y'")), "shut gate d"},
+    {PLANT, OPEN("a", "'x'"), GATE("door:d", "'a'", OK("a", "'x','y'")), READ(OK("a", "'x','y'")), "shut gate door:d"},
 };
 // clang-format on
 
