@@ -5,7 +5,9 @@ void claim_reset(Claim *claim, Location at, bool is_adrift) {
     claim->places.count = 0;
     locations_add(&claim->places, at);
     claim->released = 1;
+    claim->last_leg = leg_at(at);
     claim->is_adrift = claim->is_loose = is_adrift;
+    claim->is_behind = false;
 }
 
 static double gap_after(const Locations *places, size_t index, Location at) {
@@ -21,10 +23,13 @@ static size_t find_last_passed(const Claim *claim, Location at, bool by_node) {
            ((by_node && places->items[i].node != at.node) || gap_after(places, i, at) > tolerance)) {
         i++;
     }
-    while (i + 1 < places->count && location_distance(at, places->items[i + 1]) <= tolerance &&
-           gap_after(places, i + 1, at) <= gap_after(places, i, at) + 1e-9 &&
-           (at.is_pose || !location_equal(at, places->items[i]))) {
-        i++;
+    for (; i + 1 < places->count; i++) {
+        const Location next = places->items[i + 1];
+        const double distance = location_distance(at, next);
+        if (at.is_pose ? distance > tolerance || distance > location_distance(at, places->items[i])
+                       : location_equal(at, places->items[i])) {
+            break;
+        }
     }
     return i;
 }
@@ -42,15 +47,22 @@ bool claim_advance(Claim *claim, Location at) {
     Locations *places = &claim->places;
     size_t passed = find_last_passed(claim, at, true);
     passed = passed < places->count ? passed : find_last_passed(claim, at, false);
-    if (passed == places->count) {
-        return false;
+    claim->is_behind = passed == places->count;
+    if (claim->is_behind) {
+        claim->at = at;
+        claim->is_loose = true;
+        return at.is_pose && leg_gap(leg_at(at), claim->last_leg) <= claim->tolerance;
+    }
+    if (passed) {
+        claim->last_leg = (Leg){places->items[passed - 1], places->items[passed]};
     }
     locations_drop_first(places, passed);
     claim->released = claim->released > passed ? claim->released - passed : 1;
     claim->at = at;
     claim->is_adrift &= !passed;
     const bool nears_next = places->count > 1 && claim_is_near(claim, places->items[1]);
-    claim->is_loose = claim->is_adrift || nears_next || gap_after(places, 0, at) > LOCATION_EPSILON;
+    claim->is_loose = claim->is_adrift || nears_next || gap_after(places, 0, at) > LOCATION_EPSILON ||
+                      (claim_is_near(claim, places->items[0]) && !location_equal(at, places->items[0]));
     if (at.is_pose && places->count > 1 && !nears_next && !claim_is_near(claim, places->items[0])) {
         shorten(&places->items[0], places->items[1], at);
     }

@@ -8,6 +8,8 @@ typedef struct {
     Location at;      /* as last reported */
     Locations places; /* where it is on its line, or last was, and then all that are reserved */
     size_t released;  /* how many of those it may still drive through */
+    Leg last_leg;     /* that it has driven */
+    bool is_behind;   /* it counted as at the end of that leg, and noise has put it back on it */
     bool is_adrift;   /* it stopped at a pose off its line, and has passed no place since */
     bool is_loose;    /* its pose has used up some of its tolerance */
 } Claim;
@@ -15,7 +17,7 @@ typedef struct {
 /* It stands there, and holds nothing else. */
 void claim_reset(Claim *claim, Location at, bool is_adrift);
 
-/* Gives back what lies behind a position. False, with nothing changed, if that is not on the claim. */
+/* Gives back what lies behind a position. False if that is not on the claim. */
 bool claim_advance(Claim *claim, Location at);
 
 /* Whether the reported pose may count as on that place. */

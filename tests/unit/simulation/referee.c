@@ -130,6 +130,7 @@ static void hear_report(Referee *referee, Account *account, const json_t *report
     } else if (!is_on_claim) {
         object(referee, account, NULL, "%s has left its release", account->name);
     }
+    account->may_stop |= claim->is_behind;
     account->groups = claim_groups(claim, &referee->ground);
 }
 
@@ -236,7 +237,7 @@ static size_t match_release(Referee *referee, Account *account, const Locations 
     }
     size_t known = 1;
     while (known < released->count && locations_find(&claim->places, 0, released->items[known]) < next &&
-           claim_is_near(claim, released->items[known])) {
+           (claim_is_near(claim, released->items[known]) || (claim->is_behind && known == 1))) {
         known++;
     }
     for (; next < claim->places.count && known < released->count; next++, known++) {
