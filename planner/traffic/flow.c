@@ -65,7 +65,9 @@ static void work_out(const Flow *flow, double fleet, Surcharges *surcharges) {
         const uint32_t head = network->heads[link];
         const uint32_t reverse = network->reverses[link];
         const float load = head == STOP_NONE ? 0 : flow->loads[head];
-        const float surcharge = (reverse == STOP_NONE ? 0 : against_rate * flow->trips[reverse]) +
+        const Cell c = network->cells ? network->cells[link / 4 % network->spot_count] : (Cell){0, 0};
+        const uint32_t h = link % 4;
+        const float surcharge = (float)TUNE(ST, 0) * (h < 2 ? (c.y & 1) == (int)h : (c.x & 1) == (int)h - 2) + (reverse == STOP_NONE ? 0 : against_rate * flow->trips[reverse]) +
                                 crowding * load * load * load * load + wait_rate * flow->waits[link];
         surcharges->of[link] = (uint16_t)((surcharge < MOST_SURCHARGE ? surcharge : MOST_SURCHARGE) * (1 << SURCHARGE_SHIFT));
     }

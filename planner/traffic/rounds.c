@@ -9,7 +9,7 @@ enum { MOST_PUSHED = 256, MOST_TRIES = 8, MOST_STEPS = 1024, FOLLOWED_STEPS = 16
 #define SLACK TUNE(S0, 0.5)
 #define SLACK_PER_BEAT TUNE(S1, 1)
 #define SLACK_WHEN_HALTED TUNE(SH, 4)
-#define MOST_SLACK 200.0
+#define MOST_SLACK TUNE(MS, 1000)
 
 /* After so many beats outside a corridor, those at its other end wait too. */
 #define QUEUE_PATIENCE TUNE(QP, 10)
@@ -33,11 +33,13 @@ typedef struct {
     Blockers blockers;
     Blockers standing; /* those whose release ends in the way */
     Outcome outcome;
+    bool is_outside_corridor;
 } Attempt;
 
 typedef struct {
     const Attempt *pusher; /* NULL if it goes of its own accord */
     uint32_t depth;
+    Beat waited; /* by the first of the chain */
 } Push;
 
 static bool is_hungry(const Traffic *traffic, const Mover *mover) {
@@ -105,6 +107,7 @@ static void wait_outside_corridor(Attempt *attempt) {
         return;
     }
     blockers_add(&attempt->blockers, rival);
+    attempt->is_outside_corridor = true;
     worsen(attempt, OUTCOME_HALTED);
     if (attempt->course.itinerary == mover->holding.itinerary && attempt->traffic->beat - mover->gained_at > QUEUE_PATIENCE) {
         claims_add(&attempt->traffic->claims, &mover->wanted,
@@ -120,6 +123,7 @@ static void survey(Attempt *attempt, Traffic *traffic, Mover *mover, Itinerary *
     attempt->mover = mover;
     attempt->blockers.count = attempt->standing.count = 0;
     attempt->outcome = OUTCOME_FREE;
+    attempt->is_outside_corridor = false;
     *course = mover->holding;
     if (itinerary != course->itinerary) {
         *course = (Holding){.itinerary = itinerary, .end = holding_steps(course), .here = course->here};
@@ -157,20 +161,20 @@ static bool follows(const Attempt *attempt, const Mover *leader) {
 
 static Turn choose(Traffic *traffic, Mover *mover, Push push);
 
-static Outcome push_aside(const Attempt *attempt, Mover *other, uint32_t depth) { // NOLINT(misc-no-recursion)
+static Outcome push_aside(const Attempt *attempt, Mover *other, Push push) { // NOLINT(misc-no-recursion)
     if (!mover_can_yield(other) || other->turn == TURN_MOVED || other->turn == TURN_WAITS || !is_hungry(attempt->traffic, other)) {
         return OUTCOME_WAITS;
     }
-    if (other->turn == TURN_HALTED && follows(attempt, other)) {
+    if ((other->turn == TURN_HALTED || other->turn == TURN_FAILED) && follows(attempt, other)) {
         return OUTCOME_HALTED;
     }
-    const bool may_push = other->turn != TURN_FAILED && other->turn != TURN_IN_CHAIN && depth < MOST_PUSHED;
-    const Turn turn = may_push ? choose(attempt->traffic, other, (Push){attempt, depth + 1}) : TURN_FAILED;
+    const bool may_push = other->turn != TURN_FAILED && other->turn != TURN_IN_CHAIN && push.depth < MOST_PUSHED;
+    const Turn turn = may_push ? choose(attempt->traffic, other, (Push){attempt, push.depth + 1, push.waited}) : TURN_FAILED;
     return turn == TURN_FAILED ? OUTCOME_REFUSED : turn == TURN_HALTED ? OUTCOME_HALTED : OUTCOME_WAITS;
 }
 
 /* Claims the steps, and pushes those who stand on them. */
-static void press(Attempt *attempt, uint32_t depth) { // NOLINT(misc-no-recursion)
+static void press(Attempt *attempt, Push push) { // NOLINT(misc-no-recursion)
     Mover *mover = attempt->mover;
     Claims *claims = &attempt->traffic->claims;
     const Chain before = mover->wanted;
@@ -180,7 +184,7 @@ static void press(Attempt *attempt, uint32_t depth) { // NOLINT(misc-no-recursio
     }
     attempt->outcome = OUTCOME_WAITS;
     for (uint32_t i = 0; attempt->outcome == OUTCOME_WAITS && i < attempt->standing.count; i++) {
-        attempt->outcome = push_aside(attempt, attempt->standing.movers[i], depth);
+        attempt->outcome = push_aside(attempt, attempt->standing.movers[i], push);
     }
     if (attempt->outcome != OUTCOME_WAITS) {
         claims_undo(claims, &mover->wanted, before);
@@ -244,11 +248,17 @@ static Itinerary *find_other_way(const Traffic *traffic, Mover *mover, const Gui
     return guide_plan(&mover->guide, question, &found) == SEARCH_FOUND ? found : NULL;
 }
 
+static Cost price_with_slack(const Traffic *traffic, const Mover *mover, double strides) {
+    const Holding *holding = &mover->holding;
+    return holding->itinerary->points[holding->end].price + (Cost)(fmin(strides, MOST_SLACK) * (double)traffic->network->stride);
+}
+
 /* Tries each other first step, the best first. */
 static Turn give_way(Traffic *traffic, Mover *mover, Push push, bool may_later) { // NOLINT(misc-no-recursion)
     Stop refused[MOST_TRIES];
     GuideQuestion question = mover_question(mover, mover->holding.end);
     question.refused = refused;
+    question.ceiling = price_with_slack(traffic, mover, TUNE(D0, 30) + TUNE(D1, 1) * push.waited);
     refused[question.refused_count++] = *holding_stop(&mover->holding, mover->holding.end + mover_wants_on(mover));
     while (question.refused_count < MOST_TRIES) {
         Itinerary *itinerary = find_other_way(traffic, mover, &question, push.pusher);
@@ -258,7 +268,7 @@ static Turn give_way(Traffic *traffic, Mover *mover, Push push, bool may_later) 
         Attempt attempt;
         survey(&attempt, traffic, mover, itinerary);
         if (attempt.outcome == OUTCOME_BUSY) {
-            press(&attempt, push.depth);
+            press(&attempt, push);
         }
         if (attempt.outcome == OUTCOME_FREE || attempt.outcome == OUTCOME_WAITS) {
             return settle(&attempt);
@@ -284,7 +294,7 @@ static bool go_round(Traffic *traffic, Mover *mover, const Attempt *own) {
     const Stop refused[] = {*holding_stop(holding, holding->end + 1), *holding_stop(holding, holding->end - (holding_steps(holding) > 0))};
     question.refused = refused;
     question.refused_count = COUNT_OF(refused);
-    question.ceiling = holding->itinerary->points[holding->end].price + (Cost)(fmin(strides, MOST_SLACK) * (double)traffic->network->stride);
+    question.ceiling = price_with_slack(traffic, mover, strides);
     Itinerary *itinerary = find_other_way(traffic, mover, &question, NULL);
     if (!itinerary) {
         return false;
@@ -303,6 +313,16 @@ static bool go_round(Traffic *traffic, Mover *mover, const Attempt *own) {
     return is_round;
 }
 
+/* Whether it is halted only by vehicles that are getting on. */
+static bool is_brief(const Attempt *attempt) {
+    bool brief = attempt->blockers.count > 0;
+    for (uint32_t i = 0; brief && i < attempt->blockers.count; i++) {
+        const Mover *other = attempt->blockers.movers[i];
+        brief = other->mark != CLAIM_OBSTACLE && other->turn != TURN_IN_CHAIN && (TUNE(NW,1) > 1 || !attempt->is_outside_corridor);
+    }
+    return brief;
+}
+
 static Turn decide(Traffic *traffic, Mover *mover, Push push) { // NOLINT(misc-no-recursion)
     mover->blockers.count = 0;
     if (!mover_wants_on(mover)) {
@@ -314,7 +334,7 @@ static Turn decide(Traffic *traffic, Mover *mover, Push push) { // NOLINT(misc-n
         return TURN_MOVED;
     }
     if (own.outcome == OUTCOME_BUSY && (push.pusher || !mover->is_jammed)) {
-        press(&own, push.depth);
+        press(&own, push);
     }
     if (own.outcome == OUTCOME_FREE || own.outcome == OUTCOME_WAITS) {
         return settle(&own);
@@ -323,7 +343,7 @@ static Turn decide(Traffic *traffic, Mover *mover, Push push) { // NOLINT(misc-n
     if (!push.pusher) {
         return own.outcome == OUTCOME_REFUSED ? TURN_FAILED : TURN_HALTED;
     }
-    return own.outcome == OUTCOME_HALTED && follows(push.pusher, mover)
+    return own.outcome == OUTCOME_HALTED && (follows(push.pusher, mover) || (TUNE(NW, 1) && is_brief(&own)))
                ? TURN_HALTED
                : give_way(traffic, mover, push, own.outcome == OUTCOME_LATER);
 }
@@ -357,7 +377,7 @@ void rounds_run(Traffic *traffic) {
     for (bool goes_on = true; goes_on && !traffic->claims.failed;) {
         for (Mover *mover = traffic->movers; mover; mover = mover->next) {
             if (mover->turn == TURN_OPEN && mover_wants_on(mover) && mover_can_yield(mover) && is_hungry(traffic, mover)) {
-                choose(traffic, mover, (Push){0});
+                choose(traffic, mover, (Push){NULL, 0, traffic->beat - mover->gained_at});
             }
         }
         goes_on = false;

@@ -96,6 +96,8 @@ static void run_shift(const Floor *floor, const Match *match, uint32_t ahead, in
     park_all(&shift);
     for (int32_t now = 0; now < STEPS; now++) {
         take_step(&shift, now);
+        if (getenv("DUMP") && now % 100 == 99) printf("%zu ", shift.goals); //DBG
+        if (getenv("DUMP") && now == atoi(getenv("DUMP"))) { static char pic[200][400]; for (int y=0;y<floor->height;y++) for (int x=0;x<floor->width;x++) pic[y][x]=floor_is_open(floor,(Cell){x,y})?' ':'#'; const Batch *b=&yard_execute(&shift.yard,(Command){.kind=COMMAND_READ_ROUTES})->batch; for (size_t i=0;i<b->count;i++){const Holding*h=&b->tasks[i].answer.route.trip.release->holding; Point p=h->here.point; Point q=h->at+1<h->itinerary->count?h->itinerary->points[h->at+1].stop.point:p; int d=q.x>p.x?0:q.x<p.x?1:q.y>p.y?2:3; pic[(int)p.y][(int)p.x]=(holding_steps(h)?"><v^":"RLDU")[d];} puts(""); for (int y=0;y<floor->height;y++) puts(pic[y]); } //DBG
     }
     const Host *host = &shift.yard.host;
     printf("  traffic, %zu vehicles, %u ahead, %s: %.2f goals a step, %zu knots undone, %zu KB each;\n"

@@ -35,11 +35,6 @@ static uint32_t list_edges(const Space *space, Node node, EdgeSide side, Edge *e
     return count;
 }
 
-static uint32_t never_straight(const Space *space, Edge arrival, EdgeSide side, Edge *edges, uint32_t most) {
-    (void)space, (void)arrival, (void)side, (void)edges, (void)most;
-    return 0;
-}
-
 static const Space GRAPH = {.last_node = NODES - 1,
                             .max_degree = NODES,
                             .edges = list_edges,
