@@ -63,25 +63,24 @@ static Dot in_cells(const Chart *chart, Location place) {
                  ((place.y - first.y) * axis.x - (place.x - first.x) * axis.y) / square, (int32_t)place.floor};
 }
 
-/* Whether the line comes nearer to the cell than the radius, and than it was at its start. */
-static bool grazes(Dot from, Dot to, Spot cell, double radius) {
-    return gap_to_spot(from, to, cell) < fmin(radius, gap_to_spot(from, from, cell)) - 1e-3;
-}
-
-static bool grazes_wall(const Chart *chart, Dot from, Dot to, double radius) {
-    const json_t *rows = json_object_get(chart_floor(chart, (uint32_t)to.level), "rows");
-    const Spot low = spot_of((Dot){fmin(from.x, to.x) - radius, fmin(from.y, to.y) - radius, to.level});
-    const Spot high = spot_of((Dot){fmax(from.x, to.x) + radius, fmax(from.y, to.y) + radius, to.level});
+/* From a line to the nearest wall or block, in cells, and at most `reach`. */
+static double clearance(const Ground *ground, Dot from, Dot to, double reach) {
+    const json_t *rows = json_object_get(chart_floor(ground->chart, (uint32_t)to.level), "rows");
+    const Spot low = spot_of((Dot){fmin(from.x, to.x) - reach, fmin(from.y, to.y) - reach, to.level});
+    const Spot high = spot_of((Dot){fmax(from.x, to.x) + reach, fmax(from.y, to.y) + reach, to.level});
+    double least = reach;
     for (Spot cell = low; cell.y <= high.y; cell.y++) {
         const json_t *row = json_array_get(rows, (size_t)cell.y);
         for (cell.x = low.x; cell.x <= high.x; cell.x++) {
             const bool is_wall = (size_t)cell.x >= json_string_length(row) || strchr("#?", text_or_empty(row)[cell.x]);
-            if (is_wall && grazes(from, to, cell, radius)) {
-                return true;
-            }
+            least = is_wall ? fmin(least, gap_to_spot(from, to, cell)) : least;
         }
     }
-    return false;
+    for (size_t i = 0; i < ground->blocks.count; i++) {
+        const Spot block = spot_of(in_cells(ground->chart, ground->blocks.items[i]));
+        least = block.level == to.level ? fmin(least, gap_to_spot(from, to, block)) : least;
+    }
+    return least;
 }
 
 /* Only a rectangle of cells, on the lowest floor. */
@@ -132,24 +131,20 @@ static const char *grid_forbids(const Ground *ground, Leg leg, double radius) {
     if (chart->form == CHART_CELLS && fabs(dot_distance(from, to) - 1) > LOCATION_EPSILON) {
         return "it is no step to a neighbour";
     }
-    for (size_t i = 0; i < ground->blocks.count; i++) {
-        const Spot block = spot_of(in_cells(chart, ground->blocks.items[i]));
-        if (block.level == to.level && grazes(from, to, block, radius / chart->cell_size)) {
-            return "it is blocked";
-        }
-    }
-    if (grazes_wall(chart, from, to, radius / chart->cell_size)) {
-        return "it is too near a wall";
+    /* A vehicle that stands too near may be led out, but never nearer still. */
+    const double reach = radius / chart->cell_size;
+    if (clearance(ground, from, to, reach) < clearance(ground, from, from, reach) - 1e-3) {
+        return "it is too near a wall or a block";
     }
     return goes_against_zone(chart, leg) ? "it goes against a one-way zone" : NULL;
 }
 
 const char *ground_forbids(const Ground *ground, Leg leg, double radius) {
-    if (ground->chart->form != CHART_NODES) {
-        return grid_forbids(ground, leg, radius);
-    }
     if (locations_find(&ground->blocks, 0, leg.to) < ground->blocks.count) {
         return "it is blocked";
+    }
+    if (ground->chart->form != CHART_NODES) {
+        return grid_forbids(ground, leg, radius);
     }
     const bool turns_back = leg.from.is_pose && leg.from.node == leg.to.node;
     return turns_back || chart_edges(ground->chart, leg.from.node, leg.to.node) ? NULL : "no edge leads there";

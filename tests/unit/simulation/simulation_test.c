@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { FAULTY_STEPS = 150, QUICK_SEEDS = 3, STALL_AFTER_S = 12 };
+enum { FAULTY_STEPS = 150, QUICK_SEEDS = 2, STALL_AFTER_S = 12 };
 
 typedef struct {
     Dice dice;
@@ -166,7 +166,9 @@ static void simulate(const Layout *layout, uint64_t seed, Totals *totals) {
     free(run);
 }
 
-static void simulate_layout(const Layout *layout) {
+/* Layouts begin at different seeds, so that even one run of each meets every weather. */
+static void simulate_layout(const Layout *layouts, int index) {
+    const Layout *layout = &layouts[index];
     const char *wanted = getenv("FLEETPATH_TEST_SEED");
     Totals totals = {0};
     if (wanted) {
@@ -177,7 +179,8 @@ static void simulate_layout(const Layout *layout) {
         return;
     }
     const int seeds = seed_count(QUICK_SEEDS);
-    for (int seed = 1; seed <= seeds; seed++) {
+    const int first = 1 + index % (int)COUNT_OF(WEATHERS);
+    for (int seed = first; seed < first + seeds; seed++) {
         simulate(layout, (uint64_t)seed, &totals);
     }
     ck_assert_msg(totals.steps_judged && totals.stops, "%s has tested too little", layout->name);
@@ -191,11 +194,11 @@ static void simulate_layout(const Layout *layout) {
 }
 
 START_TEST(promises_hold_on_drawn_layouts) {
-    simulate_layout(&DRAWN_LAYOUTS[_i]);
+    simulate_layout(DRAWN_LAYOUTS, _i);
 }
 
 START_TEST(promises_hold_on_public_maps) {
-    simulate_layout(&PUBLIC_LAYOUTS[_i]);
+    simulate_layout(PUBLIC_LAYOUTS, _i);
 }
 
 void add_simulation_tests(TCase *tests) {
