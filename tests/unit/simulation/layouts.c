@@ -225,12 +225,12 @@ static json_t *doors_and_lift(Dice *dice) {
 #define SIZES(small, large) .radii = {small, large}, .size_count = 2
 
 const Layout DRAWN_LAYOUTS[] = {
-    {"warehouse", warehouse, .crew = {30, 4}},
-    {"even_racks", even_racks, .crew = {20, 3}},
+    {"warehouse", warehouse, .crew = {30, 4}, .is_plain = true},
+    {"even_racks", even_racks, .crew = {20, 3}, .is_plain = true},
     {"one_way_aisles", one_way_aisles, .crew = {20, 3}},
-    {"rooms", rooms, .crew = {24, 4}},
+    {"rooms", rooms, .crew = {24, 4}, .is_plain = true},
     {"gated_halls", gated_halls, .crew = {12, 2}},
-    {"clutter", clutter, .crew = {28, 4}},
+    {"clutter", clutter, .crew = {28, 4}, .is_plain = true},
     {"comb", comb, .crew = {10, 2}},
     {"crowd", open_square, .crew = {28, 6}},
     {"tree", tree, .crew = {4, 1}},

@@ -10,6 +10,7 @@ typedef struct {
     const char *files[2];        /* of a public map, under FLEETPATH_TEST_MAPS */
     CrewPlan crew;
     double pitch;
+    bool is_plain; /* a large grid that needs no code of its own, so a quick run under AddressSanitizer skips it */
 } Layout;
 
 extern const Layout DRAWN_LAYOUTS[], PUBLIC_LAYOUTS[];

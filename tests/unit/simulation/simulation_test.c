@@ -179,6 +179,9 @@ static void simulate_layout(const Layout *layouts, int index) {
         return;
     }
     const int seeds = seed_count(QUICK_SEEDS);
+    if (layout->is_plain && seeds < QUICK_SEEDS) {
+        return;
+    }
     const int first = 1 + index % (int)COUNT_OF(WEATHERS);
     for (int seed = first; seed < first + seeds; seed++) {
         simulate(layout, (uint64_t)seed, &totals);
