@@ -4,15 +4,15 @@
 
 /* A place passes a vehicle every other step at most, since none enters it before the last has left. */
 #define CAPACITY 0.5F
-#define AGAINST_FLOW TUNE(AG, 60)
-#define CROWDING TUNE(CR, 10)
+#define AGAINST_FLOW TUNE(AG, 20)
+#define CROWDING TUNE(CR, 5)
 #define WAITING TUNE(WT, 3)
 #define MOST_SURCHARGE 250.0F
 #define WAITS_REMEMBERED TUNE(WM, 50)
 
 /* In fleets: the trips that are remembered, and those between two sets of surcharges. */
 #define TRIPS_REMEMBERED TUNE(TM, 4)
-#define TRIPS_BETWEEN TUNE(TB, 0.05)
+#define TRIPS_BETWEEN TUNE(TB, 0.02)
 enum { LINKS_PER_TRIP = 8192 };
 
 static Surcharges *surcharges_new(const Network *network) {
@@ -37,14 +37,16 @@ bool flow_init(Flow *flow, const Network *network) {
                    .trips = budget_allocate_zeros(network->budget, network->link_count, sizeof(float)),
                    .waits = budget_allocate_zeros(network->budget, network->link_count, sizeof(float)),
                    .loads = budget_allocate_zeros(network->budget, network->spot_count, sizeof(float)),
+                   .is_against = budget_allocate_zeros(network->budget, network->link_count, sizeof(bool)),
                    .surcharges = surcharges_new(network)};
-    return flow->trips && flow->waits && flow->loads && flow->surcharges;
+    return flow->trips && flow->is_against && flow->waits && flow->loads && flow->surcharges;
 }
 
 void flow_free(Flow *flow) {
     budget_free(flow->trips);
     budget_free(flow->waits);
     budget_free(flow->loads);
+    budget_free(flow->is_against);
     surcharges_release(flow->surcharges);
 }
 
@@ -61,13 +63,20 @@ static void work_out(const Flow *flow, double fleet, Surcharges *surcharges) {
             flow->loads[network->heads[link]] += flow->trips[link] * rate / CAPACITY;
         }
     }
+    /* The load that a vehicle meets on average. Until the whole fleet has been counted, more is to come. */
+    double sum = 0;
+    double squares = 0;
+    for (uint32_t spot = 0; spot < network->spot_count; spot++) {
+        sum += flow->loads[spot];
+        squares += flow->loads[spot] * flow->loads[spot];
+    }
+    const double met = sum > 0 ? squares / sum * pow(fmax(1, fleet / flow->trip_count), TUNE(PW, 1)) : 0;
+    const float against_lane = (float)fmin(TUNE(SM, 120), TUNE(ST, 400) * pow(met, TUNE(SP, 1.5)));
     for (uint32_t link = 0; link < network->link_count; link++) {
         const uint32_t head = network->heads[link];
         const uint32_t reverse = network->reverses[link];
         const float load = head == STOP_NONE ? 0 : flow->loads[head];
-        const Cell c = network->cells ? network->cells[link / 4 % network->spot_count] : (Cell){0, 0};
-        const uint32_t h = link % 4;
-        const float surcharge = (float)TUNE(ST, 0) * (h < 2 ? (c.y & 1) == (int)h : (c.x & 1) == (int)h - 2) + (reverse == STOP_NONE ? 0 : against_rate * flow->trips[reverse]) +
+        const float surcharge = (flow->is_against[link] ? against_lane : 0) + (reverse == STOP_NONE ? 0 : against_rate * flow->trips[reverse]) +
                                 crowding * load * load * load * load + wait_rate * flow->waits[link];
         surcharges->of[link] = (uint16_t)((surcharge < MOST_SURCHARGE ? surcharge : MOST_SURCHARGE) * (1 << SURCHARGE_SHIFT));
     }

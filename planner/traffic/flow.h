@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const Network *network;
     float *trips, *waits; /* for each link */
+    bool *is_against;     /* likewise: it goes against the direction that suits the layout */
     float *loads;         /* scratch, for each spot */
     double trip_count, step_count, beats;
     size_t fresh_trips;

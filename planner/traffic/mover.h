@@ -88,6 +88,7 @@ struct Traffic {
     Swath *remarked;  /* where marks have come or gone */
     size_t remarked_count, remarked_capacity;
     bool map_has_changed, changes_are_lost, paces_have_changed;
+    bool has_lanes; /* the flow's directions are those of the map's layout */
     bool is_whole; /* every session has a mover */
     bool is_rehearsal, has_failed;
     size_t search_bytes, search_limit, lent_bytes;

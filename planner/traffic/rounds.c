@@ -7,12 +7,12 @@ enum { MOST_PUSHED = 256, MOST_TRIES = 8, MOST_STEPS = 1024, FOLLOWED_STEPS = 16
 
 /* In strides: how much dearer a free step may be than one that it would wait for, at once and for each beat. */
 #define SLACK TUNE(S0, 0.5)
-#define SLACK_PER_BEAT TUNE(S1, 1)
+#define SLACK_PER_BEAT TUNE(S1, 6)
 #define SLACK_WHEN_HALTED TUNE(SH, 4)
 #define MOST_SLACK TUNE(MS, 1000)
 
 /* After so many beats outside a corridor, those at its other end wait too. */
-#define QUEUE_PATIENCE TUNE(QP, 10)
+#define QUEUE_PATIENCE TUNE(QP, 40)
 
 typedef enum {
     OUTCOME_FREE,
@@ -294,7 +294,7 @@ static bool go_round(Traffic *traffic, Mover *mover, const Attempt *own) {
     const Stop refused[] = {*holding_stop(holding, holding->end + 1), *holding_stop(holding, holding->end - (holding_steps(holding) > 0))};
     question.refused = refused;
     question.refused_count = COUNT_OF(refused);
-    question.ceiling = price_with_slack(traffic, mover, strides);
+    question.ceiling = price_with_slack(traffic, mover, fmin(strides, TUNE(MR, 45)));
     Itinerary *itinerary = find_other_way(traffic, mover, &question, NULL);
     if (!itinerary) {
         return false;

@@ -1,6 +1,7 @@
 #include "planner/traffic/run.h"
 
 #include "planner/traffic/bulletin.h"
+#include "planner/traffic/one_way.h"
 #include "planner/traffic/rounds.h"
 #include "planner/traffic/tune.h"
 #include "planner/traffic/verdict.h"
@@ -69,6 +70,9 @@ static void refresh_views(Traffic *traffic) {
         }
         view->is_built = view->terrain->failures == failures;
         traffic->has_failed |= !view->is_built;
+    }
+    if (traffic->views && !traffic->has_lanes && !traffic->has_failed) {
+        traffic->has_lanes = one_way_suggest(traffic->views, traffic->flow.is_against);
     }
     traffic->changes.count = traffic->remarked_count = 0;
     traffic->changes_are_lost = false;

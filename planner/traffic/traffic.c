@@ -110,6 +110,7 @@ void traffic_note_update(Traffic *traffic, const Grid *before, const GridUpdate 
     traffic->paces_have_changed |= (before->rosters[ROSTER_ZONES] != after->rosters[ROSTER_ZONES] ||
                                     before->layers[GRID_SPEEDS] != after->layers[GRID_SPEEDS]) &&
                                    (limits_speeds(before) || limits_speeds(after));
+    traffic->has_lanes &= before->layers[GRID_LAYOUT] == after->layers[GRID_LAYOUT];
     traffic->epoch++;
     for (Mover *mover = traffic->movers; before->rosters[ROSTER_STATIONS] != after->rosters[ROSTER_STATIONS] && mover; mover = mover->next) {
         mover->is_stale |= mover_trip(mover)->has_goal && mover_trip(mover)->goal.form == PLACE_STATION;

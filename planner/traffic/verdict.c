@@ -5,7 +5,7 @@
 #include "planner/traffic/tune.h"
 
 /* A vehicle that has got no nearer for so many beats, or steps of its own, is in a knot although others move. */
-#define PATIENT_BEATS TUNE(PB, 60)
+#define PATIENT_BEATS TUNE(PB, 300)
 #define PATIENT_STEPS TUNE(PS, 40)
 #define FIRST_RETRY 2.0
 #define LAST_RETRY 32.0
