@@ -8,6 +8,10 @@ COUNTS = ("vehicles_waiting", "vehicles_stuck", "vehicles_silent", "goals_reache
 
 
 class MetricsTest(TrafficTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.restart()
+
     def assert_counts(self, **expected: int) -> None:
         self.assertEqual({name: self.server.metric(f"fleetpath_{name}") for name in expected}, expected)
 

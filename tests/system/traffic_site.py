@@ -2,11 +2,13 @@
 
 import itertools
 import json
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from driving import SITE, Json, pose
-from harness import DaemonTest, Reply
+from harness import Daemon, DaemonTest, Reply
 
 CORRIDOR = {"rows": ["." * 10]}
 TWO_LANES = {"rows": ["." * 10] * 2}
@@ -39,9 +41,19 @@ def by_session(reply: Json) -> dict[str, Json]:
 
 
 class TrafficTest(DaemonTest):
+    """The tests of one class share a daemon, and each begins without the map."""
+
+    server: Daemon
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.server = Daemon(Path(cls.enterClassContext(tempfile.TemporaryDirectory(prefix="fleetpath-"))))
+        cls.addClassCleanup(cls.server.stop)
+        cls.server.start()
+
     def setUp(self) -> None:
-        self.server = self.daemon()
         self.client = self.server.client()
+        self.call("DELETE", "?force=true")
         self.seqs = itertools.count(1)
 
     def call(self, method: str, path: str, body: Any = None) -> Reply:

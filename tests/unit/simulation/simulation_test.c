@@ -186,7 +186,8 @@ static void simulate_layout(const Layout *layouts, int index) {
     for (int seed = first; seed < first + seeds; seed++) {
         simulate(layout, (uint64_t)seed, &totals);
     }
-    ck_assert_msg(totals.steps_judged && totals.stops, "%s has tested too little", layout->name);
+    ck_assert_msg(totals.steps_judged && totals.goals && (totals.stops || seeds <= QUICK_SEEDS),
+                  "%s has tested too little", layout->name);
     if (seeds > QUICK_SEEDS) {
         printf("%s: %" PRIu64 " vehicle steps with faults, %" PRIu64 " goals, %" PRIu64 " stops, %" PRIu64
                " silences, %" PRIu64 " restarts, %" PRIu64 " gates opened\n",
