@@ -8,7 +8,7 @@
 /* Keeps the sum of all surcharges far below COST_INFINITE. */
 #define MOST_SURCHARGED ((Cost)1 << 34U)
 
-#define SLOW_STRIDES TUNE(SL, 4)
+#define SLOW_STRIDES TUNE(SL, 16)
 
 typedef struct {
     Space space;

@@ -206,7 +206,7 @@ static Mover *seat(Traffic *traffic, Session *session, Kind *kind, const Trip *t
     }
     session->mover = mover;
     mover->heard_ms = traffic->now_ms;
-    mover->driven_at = mover->granted_at = traffic->beat;
+    mover->granted_at = traffic->beat;
     take_goal(traffic, mover);
     mover->was_at_goal = trip->release && trip->has_goal && place_equal(&trip->position, &trip->goal);
     mover_claim_holding(traffic, mover);
@@ -287,7 +287,7 @@ static bool drive(Traffic *traffic, Mover *mover, const Sighted *sighted, const 
     }
     holding->step += steps;
     traffic->beat += (double)steps / (double)(traffic->driving_count + !traffic->driving_count);
-    mover->driven_at = has_moved ? traffic->beat : mover->driven_at;
+
     return true;
 }
 

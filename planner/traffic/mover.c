@@ -111,7 +111,7 @@ void mover_grant(Traffic *traffic, Mover *mover, uint32_t last) {
     Holding *holding = &mover->holding;
     if (!mover_is_driving(mover)) {
         mover->heard_ms = traffic->now_ms;
-        mover->driven_at = traffic->beat;
+
     }
     const Chain before = mover->held;
     claim_steps(traffic, mover, &mover->held, CLAIM_RELEASED, (Span){holding->end, last - holding->end});

@@ -53,7 +53,7 @@ struct Mover {
     uint64_t verdict; /* a digest of what was last said of the three above */
 
     int64_t heard_ms;
-    Beat driven_at, granted_at, gained_at, retry_at, patience;
+    Beat granted_at, gained_at, retry_at, patience;
     uint64_t gained_step, tried_epoch;
     Cost record; /* the least price that the end of its release has had */
 

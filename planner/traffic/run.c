@@ -3,12 +3,8 @@
 #include "planner/traffic/bulletin.h"
 #include "planner/traffic/one_way.h"
 #include "planner/traffic/rounds.h"
-#include "planner/traffic/tune.h"
-#include "planner/traffic/verdict.h"
 
-/* A vehicle that has not moved for so many beats is late. Those within so many steps of it look for another way. */
-#define LATE_BEATS TUNE(LB, 2.5)
-#define LATE_HORIZON TUNE(LH, 24)
+#include "planner/traffic/verdict.h"
 
 static void file_anew(Traffic *traffic) {
     double widest = 0;
@@ -31,20 +27,19 @@ static bool is_expected(const Mover *mover) {
     return mover_is_driving(mover) || mover->holding.must_stop;
 }
 
-static uint32_t mark_for(const Traffic *traffic, const Mover *mover) {
+static uint32_t mark_for(const Mover *mover) {
     const bool is_stranded = mover->status == WAY_START_BLOCKED || mover->status == WAY_OFF_ROUTE;
     const bool is_idle = !mover->has_new_goal && !is_expected(mover) && (is_stranded || mover_is_done(mover));
     if (is_idle || mover->is_silent || trip_is_held(mover_trip(mover))) {
         return CLAIM_OBSTACLE;
     }
-    const bool is_late = is_expected(mover) && traffic->beat - mover->driven_at > LATE_BEATS;
-    return is_late || mover->plight >= PLIGHT_BEHIND_PARKED ? CLAIM_SLOW : 0;
+    return mover->plight >= PLIGHT_BEHIND_PARKED ? CLAIM_SLOW : 0;
 }
 
 /* Returns whether any has changed. */
 static bool lay_marks(Traffic *traffic) {
     for (Mover *mover = traffic->movers; mover; mover = mover->next) {
-        const uint32_t mark = mark_for(traffic, mover);
+        const uint32_t mark = mark_for(mover);
         if (mark != mover->mark || (mark && mover->is_remarked)) {
             if (mark == CLAIM_OBSTACLE && mover_is_scripted(mover)) {
                 mover_quit_knot(traffic, mover);
@@ -115,10 +110,9 @@ static void check_forecast(const Traffic *traffic, Mover *mover) {
     const Itinerary *itinerary = holding->itinerary;
     const bool has_news = traffic->map_has_changed || view->has_opened || view->has_risen;
     uint32_t marks = 0;
-    const uint32_t horizon = holding->end + (uint32_t)LATE_HORIZON;
-    for (uint32_t i = holding->at + 1; view->has_changed && i < itinerary->count && (has_news || i <= horizon); i++) {
+    for (uint32_t i = holding->at + 1; view->has_changed && i < itinerary->count; i++) {
         const uint32_t link = itinerary->points[i].stop.link;
-        marks |= link == STOP_NONE ? 0 : view->marks[link] & (i <= horizon && i > holding->end ? MARK_CHANGED | MARK_SLOWED : MARK_CHANGED);
+        marks |= link == STOP_NONE ? 0 : view->marks[link] & (MARK_CHANGED | MARK_SLOWED);
     }
     if (marks & MARK_CHANGED) {
         mover->record = COST_INFINITE;
