@@ -77,9 +77,8 @@ static bool read_members(const Field *object, const char *keys, int64_t now_ms, 
     const ZoneRules *rules = &zone->rules;
     int64_t life_ms = 0;
     const Field open_for = field_member(object, "open_for");
-    /* Saying whom it is open for makes it a gate. */
-    zone->rules.is_gate = field_is_given(&open_for);
-    zone->is_placeless = (zone->rules.is_gate || json_is_true(field_member(object, "gate").value)) && !says_where(object);
+    zone->is_placeless = (field_is_given(&open_for) || json_is_true(field_member(object, "gate").value)) && !says_where(object);
+    zone->rules.is_gate = zone->is_placeless;
     if (!field_object(object, keys) || !(zone->is_placeless || where_read(object, &zone->where)) ||
         !read_rules(object, &zone->rules) || (field_is_given(&open_for) && !read_open_for(&open_for, zone)) ||
         !field_life(&ttl, &life_ms)) {

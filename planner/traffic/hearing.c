@@ -59,7 +59,8 @@ static double project(const Network *network, const Holding *holding, uint32_t i
 }
 
 /* A release may pass near itself, so only the first stretch of it that is within the tolerance counts. There a stop goes
- * before a place between two, and of several stops the nearest, or the last node that the pose names. */
+ * before a place between two, and of several stops the nearest, or the last node that the pose names. In doubt the vehicle
+ * has driven less, and keeps more. */
 static Sighted sight_pose(const Network *network, const Holding *holding, const Trip *trip) {
     const Place *place = &trip->position;
     const Point pose = trip_point(trip, network->frame, place);
@@ -67,7 +68,7 @@ static Sighted sight_pose(const Network *network, const Holding *holding, const 
     const bool is_between = holding_steps(holding) && !stops_coincide(&holding->here, &holding->itinerary->points[holding->at].stop);
     Sighted sighted = {0};
     double stop_distance = INFINITY;
-    double step_distance = INFINITY;
+
     for (uint32_t i = holding->at; i <= holding->end; i++) {
         const Stop *stop = holding_stop(holding, i);
         const double off = stop->floor == place->floor ? point_distance(stop->point, pose) : INFINITY;
@@ -76,17 +77,12 @@ static Sighted sight_pose(const Network *network, const Holding *holding, const 
             stop_distance = distance;
             sighted = (Sighted){true, i, *stop};
         }
-        if (i == holding->end || (stop_distance == 0 && !place->has_last_node)) {
+        if (i == holding->end || (stop_distance == 0 && !place->has_last_node) || (sighted.is_on_release && off > tolerance)) {
             break;
         }
         Stop between;
-        const double beside = project(network, holding, i, place, pose, &between);
-        if (beside <= tolerance && beside < step_distance && stop_distance == INFINITY) {
-            step_distance = beside;
+        if (!sighted.is_on_release && project(network, holding, i, place, pose, &between) <= tolerance) {
             sighted = (Sighted){true, i, between};
-        }
-        if (beside > tolerance && sighted.is_on_release) {
-            break;
         }
     }
     return sighted;

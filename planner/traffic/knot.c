@@ -170,8 +170,16 @@ static bool write_scripts(Traffic *traffic, const Knot *knot) {
 bool knot_undo(Traffic *traffic, Mover *hero, int64_t *work) {
     const int64_t given = *work < KNOT_WORK ? *work : KNOT_WORK;
     Knot knot = {.trial = {.traffic = traffic, .work = given}, .hero = hero};
-    const bool solved = solve(&knot) && !knot.trial.failed && !traffic->claims.failed && write_scripts(traffic, &knot);
+    bool solved = solve(&knot);
     *work -= given - knot.trial.work;
+    /* The plan then waits at each gate, as any route does. */
+    if (!solved && knot.trial.has_met_gate) {
+        knot.trial.passes_gates = true;
+        knot.trial.work = given;
+        solved = solve(&knot);
+        *work -= given - knot.trial.work;
+    }
+    solved = solved && !knot.trial.failed && !traffic->claims.failed && write_scripts(traffic, &knot);
     trial_free(&knot.trial);
     return solved;
 }

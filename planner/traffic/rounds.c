@@ -90,7 +90,26 @@ static void meet(void *context, const Claim *claim) {
     }
 }
 
-static bool is_released_already(const Holding *course, uint32_t index) {
+/* By more than 135 degrees, where its release ends. */
+static bool turns_back(const Network *network, const Holding *course) {
+    const Stop *corner = holding_stop(course, course->end);
+    const Swath before = swath_of_step(network, holding_stop(course, course->end - 1), corner, 0);
+    const Swath after = swath_of_step(network, corner, holding_stop(course, course->end + 1), 0);
+    Point in = {0, 0};
+    for (Stroke stroke = {0}; swath_next_stroke(network, &before, &stroke);) {
+        in = (Point){stroke.to.x - stroke.from.x, stroke.to.y - stroke.from.y};
+    }
+    Stroke first = {0};
+    swath_next_stroke(network, &after, &first);
+    const Point out = {first.to.x - first.from.x, first.to.y - first.from.y};
+    return -(in.x * out.x + in.y * out.y) > fabs(in.x * out.y - in.y * out.x) + POINT_EPSILON;
+}
+
+/* A report could not tell which of two visits to a place it is about. */
+static bool is_released_already(const Network *network, const Holding *course, uint32_t index) {
+    if (index == course->end + 1 && holding_steps(course) && turns_back(network, course)) {
+        return true;
+    }
     for (uint32_t i = course->at; i < index; i++) {
         if (stops_coincide(holding_stop(course, i), holding_stop(course, index))) {
             return i <= course->end && course->end > course->at;
@@ -132,8 +151,9 @@ static void survey(Attempt *attempt, Traffic *traffic, Mover *mover, Itinerary *
     for (uint32_t i = course->end + 1; i <= attempt->last; i++) {
         const Stop *from = holding_stop(course, i - 1);
         const Stop *to = holding_stop(course, i);
-        if (is_released_already(course, i) || mover_shut_gate(mover, from, to)) {
-            attempt->outcome = is_released_already(course, i) ? OUTCOME_LATER : OUTCOME_HALTED;
+        const bool is_repeat = is_released_already(traffic->network, course, i);
+        if (is_repeat || mover_shut_gate(mover, from, to)) {
+            attempt->outcome = is_repeat ? OUTCOME_LATER : OUTCOME_HALTED;
             attempt->blockers.count = 0;
             return;
         }

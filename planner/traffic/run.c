@@ -79,7 +79,7 @@ static uint32_t open_until(const Mover *mover, uint32_t last) {
     for (uint32_t i = holding->at; i < last; i++) {
         const Stop *from = holding_stop(holding, i);
         const Stop *to = holding_stop(holding, i + 1);
-        if (!view_ground(mover->view)->can_drive(mover->view, from, to) || mover_shut_gate(mover, from, to)) {
+        if (!view_ground(mover->view)->can_drive(mover->view, from, to) || (i < holding->end && mover_shut_gate(mover, from, to))) {
             return i;
         }
     }

@@ -42,7 +42,9 @@ static Probe probe(Trial *trial, const Mover *mover, const Swath *swath, bool is
 
 bool trial_can_pass(Trial *trial, Mover *mover, const Stop *from, const Stop *to) {
     const Swath step = mover_swath(mover, from, to);
-    return !probe(trial, mover, &step, true).is_wall && !mover_shut_gate(mover, from, to);
+    const bool is_shut = !trial->passes_gates && mover_shut_gate(mover, from, to);
+    trial->has_met_gate |= is_shut;
+    return !is_shut && !probe(trial, mover, &step, true).is_wall;
 }
 
 void trial_add_stop(Trial *trial, const Stop *stop) {

@@ -20,6 +20,7 @@ typedef struct {
     Traffic *traffic;
     int64_t work;
     bool failed; /* memory ran out */
+    bool passes_gates, has_met_gate; /* that are shut */
     TrialMove *moves;
     size_t move_count, move_capacity;
     Stop *ways; /* a stack of those that are being cleared, each without its start */

@@ -88,7 +88,7 @@ static bool needs_plan(const Traffic *traffic, Mover *mover) {
         return false;
     }
     bool is_gated = false;
-    if (find_obstacle(traffic, mover, &is_gated) || find_usurper(traffic, mover) || (is_gated && !is_locked)) {
+    if (find_obstacle(traffic, mover, &is_gated) || find_usurper(traffic, mover) || (is_gated && !is_locked && !wanders(mover))) {
         mover->gained_at = traffic->beat;
         mover->gained_step = mover->holding.step;
         return false;
