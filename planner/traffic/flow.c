@@ -5,8 +5,8 @@
 /* A place passes a vehicle every other step at most, since none enters it before the last has left. */
 #define CAPACITY 0.5F
 #define AGAINST_FLOW TUNE(AG, 20)
-#define CROWDING TUNE(CR, 5)
-#define WAITING TUNE(WT, 3)
+#define CROWDING TUNE(CR, 4.5)
+#define WAITING TUNE(WT, 2.2)
 #define MOST_SURCHARGE 250.0F
 #define WAITS_REMEMBERED TUNE(WM, 50)
 

@@ -156,6 +156,7 @@ static void take_goal(Traffic *traffic, Mover *mover) {
     mover->was_at_goal = mover->is_jammed = false;
     mover->record = COST_INFINITE;
     mover->retry_at = mover->patience = 0;
+    mover->evictions = 0;
     traffic->new_goal_count++;
     traffic->epoch++;
 }
@@ -362,9 +363,11 @@ static Status take_report(Traffic *traffic, Mover *mover, const Task *task) {
         intrude(traffic, mover);
     }
     mover_take_bearings(traffic, mover);
-    if (has_new_goal) {
+    if (has_new_goal || mover->has_arrived) {
         DL_DELETE(traffic->movers, mover);
         DL_APPEND(traffic->movers, mover);
+    }
+    if (has_new_goal) {
         take_goal(traffic, mover);
     }
     return STATUS_OK;

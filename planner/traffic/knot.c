@@ -143,7 +143,7 @@ static bool write_script(Traffic *traffic, const Trial *trial, Mover *mover, Dep
         mover_adopt(mover, itinerary);
         mover->knot = traffic->next_turn + 1;
         mover->script_end = itinerary->count - 1;
-        mover->is_jammed = false;
+
         mover_claim_script(traffic, mover);
         mover_replan(traffic, mover);
     }
@@ -156,6 +156,7 @@ static bool write_scripts(Traffic *traffic, const Knot *knot) {
     bool whole = steps && write_script(traffic, trial, knot->hero, steps);
     for (size_t i = 0; whole && i < trial->move_count; i++) {
         Mover *mover = trial->moves[i].mover;
+        knot->hero->evictions += knot->hero->was_at_goal && mover->has_arrived;
         whole = mover_is_scripted(mover) || write_script(traffic, trial, mover, steps);
     }
     if (!whole) {

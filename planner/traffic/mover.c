@@ -100,8 +100,7 @@ static void note_gain(Traffic *traffic, Mover *mover) {
     const Cost price = holding->itinerary->points[holding->end].price;
     if (price < mover->record) {
         mover->record = price;
-        mover->gained_at = traffic->beat;
-        mover->gained_step = holding->step;
+        mover_renew_patience(traffic, mover);
         mover->is_jammed = false;
         mover->patience = 0;
     }

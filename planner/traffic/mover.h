@@ -54,7 +54,9 @@ struct Mover {
 
     int64_t heard_ms;
     Beat granted_at, gained_at, retry_at, patience;
-    uint64_t gained_step, tried_epoch;
+    uint64_t tried_epoch;
+    uint32_t setbacks;  /* since it last gained: the steps that it has gone, or pushed others, off their forecasts */
+    uint32_t evictions; /* the times that it has moved others off their goals, to get back to its own */
     Cost record; /* the least price that the end of its release has had */
 
     bool is_tried, is_pinned; /* these four, while a plan is sought */
@@ -182,6 +184,12 @@ GuideQuestion mover_question(const Mover *mover, uint32_t from);
 
 /* Gives it a new forecast, and the status that goes with that. */
 void mover_replan(Traffic *traffic, Mover *mover);
+
+/* Starts the watch on its progress anew. */
+static inline void mover_renew_patience(const Traffic *traffic, Mover *mover) {
+    mover->gained_at = traffic->beat;
+    mover->setbacks = 0;
+}
 
 /* Works out whether it has arrived, or stands near the end of its release. */
 void mover_take_bearings(Traffic *traffic, Mover *mover);

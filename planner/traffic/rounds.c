@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     const Attempt *pusher; /* NULL if it goes of its own accord */
     uint32_t depth;
-    Beat waited; /* by the first of the chain */
+    Mover *first; /* of the chain */
 } Push;
 
 static bool is_hungry(const Traffic *traffic, const Mover *mover) {
@@ -162,6 +162,7 @@ static void survey(Attempt *attempt, Traffic *traffic, Mover *mover, Itinerary *
         const uint32_t kinds = CLAIM_RELEASED | CLAIM_WAKE | CLAIM_PLANNED | (is_scripted ? 0 : CLAIM_WANTED);
         claims_find(&traffic->claims, &(ClaimQuery){&attempt->step, true, kinds, mover}, meet, attempt);
     }
+
     if (!is_scripted && attempt->outcome <= OUTCOME_BUSY) {
         wait_outside_corridor(attempt);
     }
@@ -189,7 +190,7 @@ static Outcome push_aside(const Attempt *attempt, Mover *other, Push push) { // 
         return OUTCOME_HALTED;
     }
     const bool may_push = other->turn != TURN_FAILED && other->turn != TURN_IN_CHAIN && push.depth < MOST_PUSHED;
-    const Turn turn = may_push ? choose(attempt->traffic, other, (Push){attempt, push.depth + 1, push.waited}) : TURN_FAILED;
+    const Turn turn = may_push ? choose(attempt->traffic, other, (Push){attempt, push.depth + 1, push.first}) : TURN_FAILED;
     return turn == TURN_FAILED ? OUTCOME_REFUSED : turn == TURN_HALTED ? OUTCOME_HALTED : OUTCOME_WAITS;
 }
 
@@ -220,6 +221,7 @@ static Turn settle(const Attempt *attempt) {
     }
     mover->blockers = attempt->blockers;
     if (attempt->outcome == OUTCOME_FREE) {
+        mover->setbacks += mover->is_deflected;
         mover_grant(attempt->traffic, mover, attempt->last);
     }
     return attempt->outcome == OUTCOME_FREE ? TURN_MOVED : TURN_WAITS;
@@ -278,7 +280,7 @@ static Turn give_way(Traffic *traffic, Mover *mover, Push push, bool may_later) 
     Stop refused[MOST_TRIES];
     GuideQuestion question = mover_question(mover, mover->holding.end);
     question.refused = refused;
-    question.ceiling = price_with_slack(traffic, mover, TUNE(D0, 30) + TUNE(D1, 1) * push.waited);
+    question.ceiling = price_with_slack(traffic, mover, TUNE(D0, 30) + TUNE(D1, 0.7) * (traffic->beat - push.first->gained_at));
     refused[question.refused_count++] = *holding_stop(&mover->holding, mover->holding.end + mover_wants_on(mover));
     while (question.refused_count < MOST_TRIES) {
         Itinerary *itinerary = find_other_way(traffic, mover, &question, push.pusher);
@@ -291,6 +293,8 @@ static Turn give_way(Traffic *traffic, Mover *mover, Push push, bool may_later) 
             press(&attempt, push);
         }
         if (attempt.outcome == OUTCOME_FREE || attempt.outcome == OUTCOME_WAITS) {
+            push.first->setbacks += attempt.outcome == OUTCOME_FREE;
+            push.first->evictions += attempt.outcome == OUTCOME_FREE && push.first->was_at_goal && mover->has_arrived;
             return settle(&attempt);
         }
         for (uint32_t i = 0; i < attempt.blockers.count; i++) {
@@ -392,19 +396,27 @@ void rounds_run_scripts(Traffic *traffic) {
     }
 }
 
+/* Returns whether any vehicle may take another step. */
+static bool run_round(Traffic *traffic, uint32_t most_steps) {
+    for (Mover *mover = traffic->movers; mover; mover = mover->next) {
+        if (mover->turn == TURN_OPEN && holding_steps(&mover->holding) <= most_steps && mover_wants_on(mover) &&
+            is_hungry(traffic, mover) && mover_can_yield(mover)) {
+            choose(traffic, mover, (Push){NULL, 0, mover});
+        }
+    }
+    bool goes_on = false;
+    for (Mover *mover = traffic->movers; mover; mover = mover->next) {
+        mover->turn = mover->turn == TURN_MOVED ? TURN_OPEN : mover->turn;
+        goes_on |= mover->turn == TURN_OPEN && mover_wants_on(mover) && is_hungry(traffic, mover) && mover_can_yield(mover);
+    }
+    return goes_on && !traffic->claims.failed;
+}
+
+/* Those who would otherwise stand still choose first. */
 void rounds_run(Traffic *traffic) {
     rounds_run_scripts(traffic);
-    for (bool goes_on = true; goes_on && !traffic->claims.failed;) {
-        for (Mover *mover = traffic->movers; mover; mover = mover->next) {
-            if (mover->turn == TURN_OPEN && mover_wants_on(mover) && mover_can_yield(mover) && is_hungry(traffic, mover)) {
-                choose(traffic, mover, (Push){NULL, 0, traffic->beat - mover->gained_at});
-            }
-        }
-        goes_on = false;
-        for (Mover *mover = traffic->movers; mover; mover = mover->next) {
-            goes_on |= mover->turn == TURN_MOVED && is_hungry(traffic, mover);
-            mover->turn = mover->turn == TURN_MOVED ? TURN_OPEN : mover->turn;
-        }
+    for (uint32_t most_steps = 0; run_round(traffic, most_steps);) {
+        most_steps = UINT32_MAX;
     }
     for (Mover *mover = traffic->movers; mover; mover = mover->next) {
         claims_undo(&traffic->claims, &mover->wanted, 0);

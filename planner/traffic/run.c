@@ -163,6 +163,9 @@ static void take_roll(Traffic *traffic) {
             flow_add_wait(&traffic->flow, holding_stop(holding, holding->end + 1)->link, traffic->beat - traffic->last_beat);
         }
         mover->is_silent = is_expected(mover) && traffic->now_ms - mover->heard_ms >= traffic->rules.stall_after_ms;
+        if (!mover_wants_on(mover) || mover->mark == CLAIM_OBSTACLE) {
+            mover_renew_patience(traffic, mover);
+        }
         mover->turn = TURN_OPEN;
         mover->blockers.count = 0;
         traffic->bound_count += mover_trip(mover)->has_goal && (!mover->has_arrived || mover->has_new_goal);

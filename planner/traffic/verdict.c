@@ -4,11 +4,14 @@
 #include "planner/traffic/rounds.h"
 #include "planner/traffic/tune.h"
 
-/* A vehicle that has got no nearer for so many beats, or steps of its own, is in a knot although others move. */
+/* A vehicle that has got no nearer for so many beats, or setbacks, is in a knot although others move. */
 #define PATIENT_BEATS TUNE(PB, 300)
-#define PATIENT_STEPS TUNE(PS, 40)
+#define PATIENT_SETBACKS TUNE(PS, 20)
 #define FIRST_RETRY 2.0
 #define LAST_RETRY 32.0
+
+/* Vehicles whose goals cannot all be taken at once would otherwise push each other off them for ever. */
+enum { MOST_EVICTIONS = 32 };
 
 enum { RUN_WORK = 1000000, MOST_DEPTH = 512 };
 
@@ -77,20 +80,21 @@ static Mover *find_usurper(const Traffic *traffic, const Mover *mover) {
 }
 
 static bool wanders(const Mover *mover) {
-    return (double)(mover->holding.step - mover->gained_step) > PATIENT_STEPS;
+    return mover->setbacks > PATIENT_SETBACKS;
 }
 
 static bool needs_plan(const Traffic *traffic, Mover *mover) {
     const bool is_locked = is_waiting(mover) && !mover->rank;
-    if (mover->status != WAY_OK || !mover_wants_on(mover) || !mover_can_yield(mover) ||
+    mover->is_jammed |= mover->evictions > MOST_EVICTIONS;
+    if (mover->status != WAY_OK || mover->evictions > MOST_EVICTIONS || !mover_wants_on(mover) || !mover_can_yield(mover) ||
         !(is_locked || wanders(mover) || traffic->beat - mover->gained_at > PATIENT_BEATS) ||
         mover->tried_epoch == traffic->epoch || (traffic->beat < mover->retry_at && traffic->driving_count)) {
         return false;
     }
     bool is_gated = false;
     if (find_obstacle(traffic, mover, &is_gated) || find_usurper(traffic, mover) || (is_gated && !is_locked && !wanders(mover))) {
-        mover->gained_at = traffic->beat;
-        mover->gained_step = mover->holding.step;
+        mover->is_jammed |= wanders(mover) && !is_gated;
+        mover_renew_patience(traffic, mover);
         return false;
     }
     return true;
@@ -132,12 +136,12 @@ static void undo_knots(Traffic *traffic) {
             continue;
         }
         if (knot_undo(traffic, mover, &work)) {
-            mover->gained_at = traffic->beat;
-            mover->gained_step = mover->holding.step;
+            mover->is_jammed = false;
+            mover_renew_patience(traffic, mover);
             rounds_run_scripts(traffic);
             survey(traffic);
         } else {
-            mover->is_jammed = (is_waiting(mover) && !mover->rank) || wanders(mover);
+            mover->is_jammed |= (is_waiting(mover) && !mover->rank) || wanders(mover);
             mover->patience = clamp(2 * mover->patience, FIRST_RETRY, LAST_RETRY);
             mover->retry_at = traffic->beat + mover->patience;
             mover->tried_epoch = traffic->epoch;
