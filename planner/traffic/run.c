@@ -4,6 +4,7 @@
 #include "planner/traffic/one_way.h"
 #include "planner/traffic/rounds.h"
 
+#include "planner/traffic/tune.h"
 #include "planner/traffic/verdict.h"
 
 static void file_anew(Traffic *traffic) {
@@ -155,6 +156,19 @@ static void replan_stale(Traffic *traffic) {
     }
 }
 
+/* When most of the fleet sets out at once, the first trips are planned before anything is known of the flow. */
+static void plan_start_again(Traffic *traffic) {
+    for (int pass = 0; pass < TUNE(RP, 1); pass++) {
+    for (Mover *mover = traffic->movers; mover; mover = mover->next) {
+        if (mover->status == WAY_OK && mover_wants_on(mover)) {
+            mover->has_new_goal = mover->is_stale = true;
+            mover->record = COST_INFINITE;
+        }
+    }
+    replan_stale(traffic);
+    }
+}
+
 static void take_roll(Traffic *traffic) {
     traffic->bound_count = traffic->unconfirmed_count = 0;
     for (Mover *mover = traffic->movers; mover; mover = mover->next) {
@@ -196,6 +210,9 @@ void run_perform(Traffic *traffic) {
     lay_marks(traffic);
     refresh_views(traffic);
     replan_stale(traffic);
+    if (traffic->new_goal_count > 1 + traffic->bound_count / 2) {
+        plan_start_again(traffic);
+    }
     /* A vehicle that has just been found to be parked, or to have arrived, is in the way from now on. */
     if (lay_marks(traffic)) {
         refresh_views(traffic);

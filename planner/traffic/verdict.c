@@ -174,6 +174,7 @@ static Plight explain_stuck(const Traffic *traffic, Mover *mover) {
 
 static Plight judge(const Traffic *traffic, Mover *mover) {
     Blockers *blockers = &mover->blockers;
+    blockers->count = holding_steps(&mover->holding) ? 0 : blockers->count;
     if (is_waiting(mover) && !mover->rank && mover->status == WAY_OK && mover_wants_on(mover)) {
         return explain_stuck(traffic, mover);
     }
