@@ -1,6 +1,5 @@
 #include "planner/traffic/corridor.h"
 
-#include "planner/traffic/tune.h"
 
 enum { LONGEST_CORRIDOR = 256 };
 
@@ -76,14 +75,12 @@ static Mover *walk_through(const Traffic *traffic, const Mover *mover, const Hol
 /* It waits a step before the junction, if it can, to leave that free for whoever comes out. */
 Mover *corridor_find_rival(const Traffic *traffic, const Mover *mover, const Holding *course, const Stop **mouth) {
     bool is_junction = corridor_is_junction(mover->view, holding_stop(course, course->end));
-    for (uint32_t i = course->end + 1; i <= course->end + TUNE(LA, 2) && i < course->itinerary->count; i++) {
+    for (uint32_t i = course->end + 1; i <= course->end + 2 && i < course->itinerary->count; i++) {
         const bool follows_junction = is_junction;
         *mouth = holding_stop(course, i);
         is_junction = corridor_is_junction(mover->view, *mouth);
         if (follows_junction && !is_junction) {
-            /* Whoever waits in a corridor for another is in the way as well. */
-            const bool may_wait = i == course->end + 1 || corridor_is_junction(mover->view, holding_stop(course, course->end)) || TUNE(CW, 1);
-            return may_wait ? walk_through(traffic, mover, course, i) : NULL;
+            return walk_through(traffic, mover, course, i);
         }
     }
     return NULL;

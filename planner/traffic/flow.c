@@ -1,18 +1,25 @@
 #include "planner/traffic/flow.h"
 
-#include "planner/traffic/tune.h"
 
-/* A place passes a vehicle every other step at most, since none enters it before the last has left. */
+/* A place passes a vehicle every other step at most, since none enters it before the last has left. A load is a share
+ * of that. */
 #define CAPACITY 0.5F
-#define AGAINST_FLOW TUNE(AG, 20)
-#define CROWDING TUNE(CR, 4.5)
-#define WAITING TUNE(WT, 2.2)
-#define MOST_SURCHARGE 250.0F
-#define WAITS_REMEMBERED TUNE(WM, 50)
 
-/* In fleets: the trips that are remembered, and those between two sets of surcharges. */
-#define TRIPS_REMEMBERED TUNE(TM, 4)
-#define TRIPS_BETWEEN TUNE(TB, 0.02)
+/* In tolls: for each vehicle a step that comes the other way, for the fourth power of a load, and for a link that is
+ * waited for all the time. */
+#define AGAINST_FLOW 70.0F
+#define CROWDING 5.0F
+#define WAITING 2.2
+
+/* Going against the layout's lanes is free while the usual load is light, and costs so many tolls for each unit above. */
+#define LIGHT_LOAD 0.1
+#define AGAINST_LANE 140.0
+#define MOST_SURCHARGE 250.0F
+
+/* Trips are counted in fleets. */
+#define BEATS_REMEMBERED 50.0
+#define TRIPS_REMEMBERED 4.0
+#define TRIPS_BETWEEN_SURCHARGES 0.02
 enum { LINKS_PER_TRIP = 8192 };
 
 static Surcharges *surcharges_new(const Network *network) {
@@ -50,34 +57,38 @@ void flow_free(Flow *flow) {
     surcharges_release(flow->surcharges);
 }
 
-static void work_out(const Flow *flow, double fleet, Surcharges *surcharges) {
+/* Fills the loads, and returns the one that a vehicle meets on average. */
+static double find_loads(const Flow *flow, float rate) {
     const Network *network = flow->network;
-    /* Turns trips into vehicles a step. A vehicle does not meet itself. */
-    const float rate = (float)(fmin(fleet - 1, flow->trip_count) / flow->step_count);
-    const float wait_rate = (float)(WAITING / fmax(flow->beats, WAITS_REMEMBERED / 2));
-    const float against_rate = (float)AGAINST_FLOW * rate;
-    const float crowding = (float)CROWDING;
     memset(flow->loads, 0, network->spot_count * sizeof(float));
     for (uint32_t link = 0; link < network->link_count; link++) {
         if (flow->trips[link] > 0) {
             flow->loads[network->heads[link]] += flow->trips[link] * rate / CAPACITY;
         }
     }
-    /* The load that a vehicle meets on average. Until the whole fleet has been counted, more is to come. */
     double sum = 0;
     double squares = 0;
     for (uint32_t spot = 0; spot < network->spot_count; spot++) {
         sum += flow->loads[spot];
         squares += flow->loads[spot] * flow->loads[spot];
     }
-    const double met = sum > 0 ? squares / sum * pow(fmax(1, fleet / flow->trip_count), TUNE(PW, 1)) : 0;
-    const float against_lane = (float)fmin(TUNE(SM, 120), TUNE(ST, 400) * pow(met, TUNE(SP, 1.5)));
+    return sum > 0 ? squares / sum : 0;
+}
+
+static void work_out(const Flow *flow, double fleet, Surcharges *surcharges) {
+    const Network *network = flow->network;
+    /* Turns trips into vehicles a step. A vehicle does not meet itself. */
+    const float rate = (float)(fmin(fleet - 1, flow->trip_count) / flow->step_count);
+    const float wait_rate = (float)(WAITING / fmax(flow->beats, BEATS_REMEMBERED / 2));
+    /* Until the whole fleet has been counted, more is to come. */
+    const double usual_load = find_loads(flow, rate) * fmax(1, fleet / flow->trip_count);
+    const float against_lane = (float)(AGAINST_LANE * clamp(usual_load - LIGHT_LOAD, 0, 1));
     for (uint32_t link = 0; link < network->link_count; link++) {
         const uint32_t head = network->heads[link];
         const uint32_t reverse = network->reverses[link];
         const float load = head == STOP_NONE ? 0 : flow->loads[head];
-        const float surcharge = (flow->is_against[link] ? against_lane : 0) + (reverse == STOP_NONE ? 0 : against_rate * flow->trips[reverse]) +
-                                crowding * load * load * load * load + wait_rate * flow->waits[link];
+        const float surcharge = (flow->is_against[link] ? against_lane : 0) + (reverse == STOP_NONE ? 0 : AGAINST_FLOW * rate * flow->trips[reverse]) +
+                                CROWDING * load * load * load * load + wait_rate * flow->waits[link];
         surcharges->of[link] = (uint16_t)((surcharge < MOST_SURCHARGE ? surcharge : MOST_SURCHARGE) * (1 << SURCHARGE_SHIFT));
     }
 }
@@ -92,7 +103,7 @@ static void fade(float *values, size_t count, double share) {
 
 static void forget(Flow *flow, double fleet) {
     const double trips_kept = fmin(1, TRIPS_REMEMBERED * fleet / flow->trip_count);
-    const double beats_kept = fmin(1, WAITS_REMEMBERED / fmax(flow->beats, 1));
+    const double beats_kept = fmin(1, BEATS_REMEMBERED / fmax(flow->beats, 1));
     fade(flow->trips, flow->network->link_count, trips_kept);
     fade(flow->waits, flow->network->link_count, beats_kept);
     flow->trip_count *= trips_kept;
@@ -108,7 +119,7 @@ void flow_add_trip(Flow *flow, const Itinerary *itinerary, size_t fleet) {
     }
     flow->trip_count++;
     flow->step_count += itinerary->count;
-    const double due = fmax(TRIPS_BETWEEN * (double)fleet, (double)flow->network->link_count / LINKS_PER_TRIP);
+    const double due = fmax(TRIPS_BETWEEN_SURCHARGES * (double)fleet, (double)flow->network->link_count / LINKS_PER_TRIP);
     Surcharges *fresh = (double)++flow->fresh_trips >= due && fleet ? surcharges_new(flow->network) : NULL;
     if (fresh) {
         work_out(flow, (double)fleet, fresh);

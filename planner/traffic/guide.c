@@ -1,6 +1,5 @@
 #include "planner/traffic/guide.h"
 
-#include "planner/traffic/tune.h"
 
 /* A vehicle that does not move is gone round at any cost, but a way through it is found if there is no other. */
 #define OBSTRUCTION_PRICE ((Cost)1 << 44U)
@@ -8,7 +7,8 @@
 /* Keeps the sum of all surcharges far below COST_INFINITE. */
 #define MOST_SURCHARGED ((Cost)1 << 34U)
 
-#define SLOW_STRIDES TUNE(SL, 16)
+/* For each link that a vehicle which is stuck stands on. */
+enum { SLOW_STRIDES = 16 };
 
 typedef struct {
     Space space;
@@ -50,7 +50,7 @@ static Priced priced_space(const Guide *guide, const View *view) {
     return (Priced){{ground->last_node, ground->max_degree, list_edges, never_straight, estimate, place, false},
                     view,
                     guide->surcharges->of,
-                    (Cost)((double)view->network->stride * SLOW_STRIDES)};
+                    view->network->stride * SLOW_STRIDES};
 }
 
 static Cost price_of_step(const Priced *priced, const Stop *from, const Departure *step) {

@@ -1,18 +1,20 @@
 #include "planner/traffic/rounds.h"
 
 #include "planner/traffic/corridor.h"
-#include "planner/traffic/tune.h"
 
 enum { MOST_PUSHED = 256, MOST_TRIES = 8, MOST_STEPS = 1024, FOLLOWED_STEPS = 16 };
 
-/* In strides: how much dearer a free step may be than one that it would wait for, at once and for each beat. */
-#define SLACK TUNE(S0, 0.5)
-#define SLACK_PER_BEAT TUNE(S1, 6)
-#define SLACK_WHEN_HALTED TUNE(SH, 4)
-#define MOST_SLACK TUNE(MS, 1000)
+/* In strides: how much dearer another way may be, at once and for each beat of waiting. The first four are for a vehicle
+ * that goes round of its own accord, and the last two for one that is pushed. */
+#define SLACK 0.5
+#define SLACK_WHEN_HALTED 4.0
+#define SLACK_PER_BEAT 6.0
+#define MOST_SLACK 45.0
+#define PUSHED_SLACK 30.0
+#define PUSHED_SLACK_PER_BEAT 0.7
 
 /* After so many beats outside a corridor, those at its other end wait too. */
-#define QUEUE_PATIENCE TUNE(QP, 40)
+#define QUEUE_PATIENCE 40.0
 
 typedef enum {
     OUTCOME_FREE,
@@ -272,7 +274,7 @@ static Itinerary *find_other_way(const Traffic *traffic, Mover *mover, const Gui
 
 static Cost price_with_slack(const Traffic *traffic, const Mover *mover, double strides) {
     const Holding *holding = &mover->holding;
-    return holding->itinerary->points[holding->end].price + (Cost)(fmin(strides, MOST_SLACK) * (double)traffic->network->stride);
+    return holding->itinerary->points[holding->end].price + (Cost)(fmin(strides, MOST_STEPS) * (double)traffic->network->stride);
 }
 
 /* Tries each other first step, the best first. */
@@ -280,7 +282,7 @@ static Turn give_way(Traffic *traffic, Mover *mover, Push push, bool may_later) 
     Stop refused[MOST_TRIES];
     GuideQuestion question = mover_question(mover, mover->holding.end);
     question.refused = refused;
-    question.ceiling = price_with_slack(traffic, mover, TUNE(D0, 30) + TUNE(D1, 0.7) * (traffic->beat - push.first->gained_at));
+    question.ceiling = price_with_slack(traffic, mover, PUSHED_SLACK + PUSHED_SLACK_PER_BEAT * (traffic->beat - push.first->gained_at));
     refused[question.refused_count++] = *holding_stop(&mover->holding, mover->holding.end + mover_wants_on(mover));
     while (question.refused_count < MOST_TRIES) {
         Itinerary *itinerary = find_other_way(traffic, mover, &question, push.pusher);
@@ -318,7 +320,7 @@ static bool go_round(Traffic *traffic, Mover *mover, const Attempt *own) {
     const Stop refused[] = {*holding_stop(holding, holding->end + 1), *holding_stop(holding, holding->end - (holding_steps(holding) > 0))};
     question.refused = refused;
     question.refused_count = COUNT_OF(refused);
-    question.ceiling = price_with_slack(traffic, mover, fmin(strides, TUNE(MR, 45)));
+    question.ceiling = price_with_slack(traffic, mover, fmin(strides, MOST_SLACK));
     Itinerary *itinerary = find_other_way(traffic, mover, &question, NULL);
     if (!itinerary) {
         return false;
@@ -339,10 +341,10 @@ static bool go_round(Traffic *traffic, Mover *mover, const Attempt *own) {
 
 /* Whether it is halted only by vehicles that are getting on. */
 static bool is_brief(const Attempt *attempt) {
-    bool brief = attempt->blockers.count > 0;
+    bool brief = attempt->blockers.count && !attempt->is_outside_corridor;
     for (uint32_t i = 0; brief && i < attempt->blockers.count; i++) {
         const Mover *other = attempt->blockers.movers[i];
-        brief = other->mark != CLAIM_OBSTACLE && other->turn != TURN_IN_CHAIN && (TUNE(NW,1) > 1 || !attempt->is_outside_corridor);
+        brief = other->mark != CLAIM_OBSTACLE && other->turn != TURN_IN_CHAIN;
     }
     return brief;
 }
@@ -367,7 +369,7 @@ static Turn decide(Traffic *traffic, Mover *mover, Push push) { // NOLINT(misc-n
     if (!push.pusher) {
         return own.outcome == OUTCOME_REFUSED ? TURN_FAILED : TURN_HALTED;
     }
-    return own.outcome == OUTCOME_HALTED && (follows(push.pusher, mover) || (TUNE(NW, 1) && is_brief(&own)))
+    return own.outcome == OUTCOME_HALTED && (follows(push.pusher, mover) || is_brief(&own))
                ? TURN_HALTED
                : give_way(traffic, mover, push, own.outcome == OUTCOME_LATER);
 }

@@ -4,7 +4,6 @@
 #include "planner/traffic/one_way.h"
 #include "planner/traffic/rounds.h"
 
-#include "planner/traffic/tune.h"
 #include "planner/traffic/verdict.h"
 
 static void file_anew(Traffic *traffic) {
@@ -158,7 +157,7 @@ static void replan_stale(Traffic *traffic) {
 
 /* When most of the fleet sets out at once, the first trips are planned before anything is known of the flow. */
 static void plan_start_again(Traffic *traffic) {
-    for (int pass = 0; pass < TUNE(RP, 1); pass++) {
+
     for (Mover *mover = traffic->movers; mover; mover = mover->next) {
         if (mover->status == WAY_OK && mover_wants_on(mover)) {
             mover->has_new_goal = mover->is_stale = true;
@@ -166,7 +165,6 @@ static void plan_start_again(Traffic *traffic) {
         }
     }
     replan_stale(traffic);
-    }
 }
 
 static void take_roll(Traffic *traffic) {

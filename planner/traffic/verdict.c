@@ -2,11 +2,10 @@
 
 #include "planner/traffic/knot.h"
 #include "planner/traffic/rounds.h"
-#include "planner/traffic/tune.h"
 
 /* A vehicle that has got no nearer for so many beats, or setbacks, is in a knot although others move. */
-#define PATIENT_BEATS TUNE(PB, 300)
-#define PATIENT_SETBACKS TUNE(PS, 20)
+#define PATIENT_BEATS 300.0
+#define PATIENT_SETBACKS 20
 #define FIRST_RETRY 2.0
 #define LAST_RETRY 32.0
 

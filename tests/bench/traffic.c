@@ -17,7 +17,7 @@ typedef struct {
     Dice dice;
     Driver *drivers;
     Report *reports;
-    size_t count, goals;
+    size_t count, goals, waits;
     int32_t stalls;
     double coordinator_ms, site_ms;
 } Shift;
@@ -58,6 +58,7 @@ static void take_step(Shift *shift, int32_t now) {
         if (now < driver->resumes_at) {
             continue;
         }
+        shift->waits += cell_equal(driver->at, driver->next);
         driver->at = driver->next;
         Report *report = &shift->reports[count++];
         *report = report_position(vehicle_id(i), driver->at);
@@ -96,13 +97,11 @@ static void run_shift(const Floor *floor, const Match *match, uint32_t ahead, in
     park_all(&shift);
     for (int32_t now = 0; now < STEPS; now++) {
         take_step(&shift, now);
-        if (getenv("DUMP") && now % 100 == 99) printf("%zu ", shift.goals); //DBG
-        if (getenv("DUMP") && now == atoi(getenv("DUMP"))) { static char pic[200][400]; for (int y=0;y<floor->height;y++) for (int x=0;x<floor->width;x++) pic[y][x]=floor_is_open(floor,(Cell){x,y})?' ':'#'; const Batch *b=&yard_execute(&shift.yard,(Command){.kind=COMMAND_READ_ROUTES})->batch; for (size_t i=0;i<b->count;i++){const Holding*h=&b->tasks[i].answer.route.trip.release->holding; Point p=h->here.point; Point q=h->at+1<h->itinerary->count?h->itinerary->points[h->at+1].stop.point:p; int d=q.x>p.x?0:q.x<p.x?1:q.y>p.y?2:3; pic[(int)p.y][(int)p.x]=(holding_steps(h)?"><v^":"RLDU")[d];} puts(""); for (int y=0;y<floor->height;y++) puts(pic[y]); } //DBG
     }
     const Host *host = &shift.yard.host;
-    printf("  traffic, %zu vehicles, %u ahead, %s: %.2f goals a step, %zu knots undone, %zu KB each;\n"
+    printf("  traffic, %zu vehicles, %u ahead, %s: %.2f goals a step, %.1f%% of the time waiting, %zu knots undone, %zu KB each;\n"
            "    CPU a step: %.2f ms in the coordinator, %.2f ms with reports and routes\n",
-           count, ahead, stalls ? "stalls" : "no stalls", (double)shift.goals / STEPS, (size_t)host->traffic.knots,
+           count, ahead, stalls ? "stalls" : "no stalls", (double)shift.goals / STEPS, 100.0 * (double)shift.waits / (double)(count * STEPS), (size_t)host->traffic.knots,
            host_bytes(host) / count / 1000, shift.coordinator_ms / STEPS, shift.site_ms / STEPS);
     yard_close(&shift.yard);
     free(shift.drivers);
@@ -110,8 +109,6 @@ static void run_shift(const Floor *floor, const Match *match, uint32_t ahead, in
 }
 
 void bench_traffic(const Floor *floor, const Match *match) {
-    if (!getenv("NO1"))
     run_shift(floor, match, 1, 0);
-    if (!getenv("NO3"))
     run_shift(floor, match, TRAFFIC_DEFAULTS.release_ahead, STALLS_IN_A_MILLION);
 }
