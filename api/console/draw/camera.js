@@ -4,7 +4,7 @@ import { centreOf, clamp } from "../model/geometry.js";
 
 const MOST_SCALE = 400;
 const MOST_FITTED_SCALE = 80;
-const FIT_MARGIN = { x: 24, y: 56 };
+const FIT_MARGIN = { x: 24, y: 50 };
 
 export class Camera {
     x = 0;

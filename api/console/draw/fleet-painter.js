@@ -30,8 +30,7 @@ function paintRoutes(pen, vehicles, colour, width, alpha) {
     for (const vehicle of vehicles) {
         addWay(pen, lines, vehicle, "way");
         const { goal } = vehicle;
-        if (goal && vehicles.length <= SMALL_FLEET && pen.sees(goal))
-            pen.addGlyph(goals, DIAMOND, goal, 3.5 + width * 1.5);
+        if (goal && vehicles.length <= SMALL_FLEET && pen.sees(goal)) pen.addGlyph(goals, DIAMOND, goal, 4.5 + width);
     }
     pen.stroke(lines, colour, { width, alpha });
     pen.stroke(goals, pen.inks.halo, { width: 3 });
@@ -97,11 +96,13 @@ export function paintFleet(pen, site, { chosen, routes, names }) {
         hasRoom ? USUAL_RADIUS : LEAST_RADIUS,
         MOST_RADIUS,
     );
-    if (routes) paintRoutes(pen, all, pen.inks.route, isSmall ? 1.75 : 1, isSmall ? 0.75 : 0.22);
+    // On a graph a route lies on a lane, and must stand out from that.
+    const width = site.ground.kind === "graph" ? 3 : 1.75;
+    if (routes) paintRoutes(pen, all, pen.inks.route, isSmall ? width : 1, isSmall ? 0.75 : 0.22);
     const releases = new Path2D();
     for (const vehicle of all) addWay(pen, releases, vehicle, "release");
     pen.stroke(releases, pen.inks.release, { width: radius * 1.5, alpha: 0.45 });
-    if (chosen) paintRoutes(pen, [chosen], pen.inks.chosen, 3.5, 1);
+    if (chosen) paintRoutes(pen, [chosen], pen.inks.chosen, width + 1.5, 1);
     paintBodies(pen, site, seen, radius);
     for (const mood of [...MOODS].reverse()) {
         paintMarks(

@@ -1,13 +1,14 @@
 /** @import {District} from "../model/districts.js" */
 /** @import {Edge, Graph} from "../model/graph.js" */
 /** @import {Pen} from "./pen.js" */
-import { between, distance } from "../model/geometry.js";
+import { between, cornersOf, distance } from "../model/geometry.js";
 import { CROSS, DART } from "./glyphs.js";
 import { paintedOnce } from "./palette.js";
 
 /** With more nodes than this near the view, only lanes are drawn. */
 const MOST_DETAILED = 2500;
-const MOST_NAMED = 100;
+const MOST_BOLD = 200;
+const MOST_NAMED = 30;
 
 /** In pixels. */
 const SHORTEST_WITH_ARROW = 28;
@@ -38,7 +39,7 @@ function paintDetails(pen, graph, districts) {
     pen.fill(arrows, pen.inks.lane);
     const nodes = districts.flatMap((district) => district.nodes).filter((node) => pen.sees(node));
     const dots = new Path2D();
-    const radius = nodes.length > MOST_NAMED ? 2 : 4;
+    const radius = nodes.length > MOST_BOLD ? 2 : 4;
     for (const node of nodes) {
         pen.addDisc(dots, node, radius);
         if (nodes.length <= MOST_NAMED) pen.label(node.id, node, radius + 5, "idle");
@@ -71,6 +72,9 @@ function paintMarked(pen, graph) {
 
 /** @param {Pen} pen @param {Graph} graph */
 export function paintGraph(pen, graph) {
+    const floor = new Path2D();
+    pen.addShape(floor, { spots: cornersOf(pen.view, pen.floor), closed: true });
+    pen.fill(floor, pen.inks.floor);
     const districts = graph.districtsIn(pen.view, pen.floor);
     const isDetailed = districts.reduce((count, { nodes }) => count + nodes.length, 0) <= MOST_DETAILED;
     for (const district of districts)

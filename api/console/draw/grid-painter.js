@@ -8,7 +8,10 @@ import { cornersOf } from "../model/geometry.js";
 import { forEachRun } from "../model/samples.js";
 import { offscreen, paintedOnce, palette } from "./palette.js";
 
-const HATCHED = /** @type {const} */ (["slow", "keepout", "block"]);
+const HATCHED = /** @type {const} */ (["cost", "slow", "keepout", "block"]);
+
+/** Of a tile's runs. In a finer patchwork of costs, their shades tell more than stripes would. */
+const MOST_NUMBERS_FOR_STRIPES = 10_000;
 
 /** In pixels for each cell. */
 const RULED_FROM = 14;
@@ -46,8 +49,15 @@ const paintTile = paintedOnce((/** @type {Samples} */ { width, height, runs }, /
     const hatched = {};
     forEachRun(runs, (sample, first, end) => {
         pixels.fill(pixelOf(sample), first, end);
+        const isOpen = sample.walls < 0.5;
+        const marks = {
+            cost: sample.cost > 1 && runs.length <= MOST_NUMBERS_FOR_STRIPES,
+            slow: isOpen && sample.slow,
+            keepout: isOpen && sample.keepout,
+            block: sample.block,
+        };
         for (const kind of HATCHED) {
-            for (let at = first; sample[kind] && at < end; at += width - (at % width)) {
+            for (let at = first; marks[kind] && at < end; at += width - (at % width)) {
                 const count = Math.min(end - at, width - (at % width));
                 hatched[kind] ??= new Path2D();
                 hatched[kind].rect(

@@ -82,7 +82,7 @@ export function paintPlaces(pen, site) {
     const { ground } = site;
     for (const zone of site.zones.values()) paintZone(pen, site, zone);
     for (const area of ground.kind === "graph" ? ground.areas : []) paintZone(pen, site, area);
-    const size = clamp(pen.scale * 0.5, 5, 9);
+    const size = clamp(pen.scale * 0.7, 4, 9);
     const [stations, lifts, arrows] = [new Path2D(), new Path2D(), new Path2D()];
     for (const { station, places } of site.stations.values()) {
         const spots = places.flatMap((place) => ground.locate(place) ?? []).filter((spot) => pen.sees(spot));

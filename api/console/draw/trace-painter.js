@@ -10,15 +10,6 @@ const MOST_PIXELS_ACROSS = 2048;
 
 /** @typedef {"expanded" | "held"} TraceInk */
 
-/** @param {number[][]} runs */
-const boxOfRuns = (runs) =>
-    boxAround(
-        runs.flatMap(([x, y, , count]) => [
-            { x, y },
-            { x: x + count, y: y + 1 },
-        ]),
-    );
-
 /** @param {Trace} trace @param {number} floor @param {TraceInk} ink */
 function paintFloor({ runs = [], tree = [] }, floor, ink) {
     const legs = new Path2D();
@@ -28,7 +19,12 @@ function paintFloor({ runs = [], tree = [] }, floor, ink) {
     }
     const own = runs.filter((run) => run[2] === floor);
     if (!own.length) return { legs, cells: null };
-    const box = boxOfRuns(own);
+    const box = boxAround(
+        own.flatMap(([x, y, , count]) => [
+            { x, y },
+            { x: x + count, y: y + 1 },
+        ]),
+    );
     const step = Math.ceil(Math.max(box.x1 - box.x0, box.y1 - box.y0) / MOST_PIXELS_ACROSS);
     const part = { x0: 0, y0: 0, x1: (box.x1 - box.x0) / step, y1: (box.y1 - box.y0) / step };
     const context = offscreen(Math.ceil(part.x1), Math.ceil(part.y1));

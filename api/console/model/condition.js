@@ -50,5 +50,5 @@ export function conditionOf(route) {
     if (route.silent) return { mood, label: "Silent", why: "It has stopped reporting" };
     if (route.hold) return { mood, label: "Held", why: "" };
     if (mood === "waiting") return { mood, label: "Waiting", why: waitingWords(route) };
-    return { mood, label: { ok: "Driving", arrived: "Arrived" }[status] ?? "Parked", why: "" };
+    return { mood, label: { ok: "En route", arrived: "Arrived" }[status] ?? "Parked", why: "" };
 }

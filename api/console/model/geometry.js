@@ -50,6 +50,9 @@ export const overlaps = (a, b) => a.x0 <= b.x1 && b.x0 <= a.x1 && a.y0 <= b.y1 &
 /** @param {Box} box @param {Point} point */
 export const contains = (box, { x, y }) => box.x0 <= x && x <= box.x1 && box.y0 <= y && y <= box.y1;
 
+/** @param {Box} box @param {Point} point */
+export const nearestIn = (box, { x, y }) => ({ x: clamp(x, box.x0, box.x1), y: clamp(y, box.y0, box.y1) });
+
 /** @param {Box} box */
 export const centreOf = ({ x0, y0, x1, y1 }) => ({ x: (x0 + x1) / 2, y: (y0 + y1) / 2 });
 

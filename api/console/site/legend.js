@@ -5,7 +5,7 @@ import { icon } from "../ui/icons.js";
 import { checkbox } from "../ui/widgets.js";
 
 const MEANINGS = {
-    driving: "Driving",
+    driving: "En route",
     waiting: "Waiting or held",
     idle: "Parked or arrived",
     alert: "Needs attention",

@@ -12,7 +12,7 @@ import { Gestures } from "./gestures.js";
 /**
  * What a view shows over the map.
  * @typedef {object} Subject
- * @property {string} title empty for the live site
+ * @property {string} title empty for the live site, which alone has names on it
  * @property {string} caption
  * @property {(pen: Pen) => void} paint
  */
@@ -56,7 +56,7 @@ export class MapView {
         for (const shape of draft) pen.addShape(outline, shape);
         if (draft[0]?.closed) pen.fill(outline, pen.inks.text, 0.12);
         pen.stroke(outline, pen.inks.text, { width: 2, dash: [6, 4] });
-        pen.labels.write();
+        if (!title) pen.labels.write();
     }
 
     #clear() {

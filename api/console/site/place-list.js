@@ -3,16 +3,13 @@
 /** @import {Site} from "../model/site.js" */
 /** @import {Editor} from "./editor.js" */
 /** @import {Viewing} from "./viewing.js" */
-import { boxAround, grown } from "../model/geometry.js";
+
 import { placeWords } from "../model/ground.js";
 import { ruleWords } from "../model/zone-words.js";
 import { button, el, fill } from "../ui/dom.js";
 import { byName, figure, listed } from "../ui/format.js";
 
 const MOST_LISTED = 100;
-
-/** Of a place that is looked up, in metres or else cells. */
-const SURROUNDINGS = 8;
 
 /** @param {Site} site @param {Viewing} viewing @param {Editor} editor */
 export function placeList(site, viewing, editor) {
@@ -26,10 +23,7 @@ export function placeList(site, viewing, editor) {
 
     /** @param {string} name @param {string} words @param {() => Shape[]} shapes @param {HTMLElement | false} action */
     function entry(name, words, shapes, action) {
-        function click() {
-            const spots = shapes().flatMap((shape) => shape.spots);
-            if (spots.length) viewing.fit(grown(boxAround(spots), SURROUNDINGS / site.ground.pace), spots[0].floor);
-        }
+        const click = () => viewing.fitAround(shapes().flatMap((shape) => shape.spots));
         return el("li", {}, el("div", {}, button({ class: "plain", click }, name), el("small", {}, words)), action);
     }
 

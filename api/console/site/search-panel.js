@@ -57,6 +57,10 @@ export class SearchPanel {
         if (isOpen === this.#isOpen) return;
         this.#isOpen = isOpen;
         this.#stage.show([]);
+        const { chosen, fitted } = this.#viewing;
+        // A camera that the user has moved stays where it is.
+        if (fitted && isOpen && chosen?.goal) this.#viewing.fitAround([chosen.spot, chosen.goal, ...chosen.way.spots]);
+        else if (fitted) this.#viewing.fit();
         this.#startOver();
     }
 

@@ -11,7 +11,7 @@ import { icon } from "../ui/icons.js";
 const PAGE = 50;
 
 /** @type {Record<Mood, string>} */
-const TALLIES = { alert: "Attention", waiting: "Waiting", driving: "Driving", idle: "Idle" };
+const TALLIES = { alert: "Attention", waiting: "Waiting", driving: "En route", idle: "Idle" };
 
 class Row {
     #state = el("span");

@@ -2,11 +2,14 @@
 /** @import {Box, Point, Shape, Spot} from "../model/geometry.js" */
 /** @import {Site} from "../model/site.js" */
 import { Camera } from "../draw/camera.js";
-import { clamp } from "../model/geometry.js";
+import { boxAround, grown, nearestIn } from "../model/geometry.js";
 import { Signal } from "../ui/signal.js";
 
 /** How near a click must be to what it means, in pixels. */
 const REACH = 12;
+
+/** In metres, or else cells. */
+const SURROUNDINGS = 6;
 
 export class Viewing {
     changed = new Signal();
@@ -57,6 +60,25 @@ export class Viewing {
         this.changed.emit();
     }
 
+    /** With some surroundings, on the floor of the first. @param {Spot[]} spots */
+    fitAround(spots) {
+        if (!spots.length) return;
+        const { ground } = this.#site;
+        const { floor } = spots[0];
+        const bounds = ground.bounds(floor);
+        const own = boxAround(spots);
+        const { x0, y0, x1, y1 } = grown(
+            own,
+            Math.max(SURROUNDINGS / ground.pace, (own.x1 - own.x0 + own.y1 - own.y0) / 8),
+        );
+        const corners = [
+            { x: x0, y: y0 },
+            { x: x1, y: y1 },
+        ];
+        const box = boxAround(corners.map((corner) => nearestIn(bounds, corner)));
+        this.fit(box.x1 > box.x0 && box.y1 > box.y0 ? box : bounds, floor);
+    }
+
     /** @param {Spot} spot */
     centreOn(spot) {
         this.floor = spot.floor;
@@ -67,10 +89,9 @@ export class Viewing {
 
     /** @param {Point} offset in pixels */
     pan(offset) {
-        const { x, y } = this.camera.pointAt(offset);
-        const { x0, y0, x1, y1 } = this.#site.ground.bounds(this.floor);
+        const middle = nearestIn(this.#site.ground.bounds(this.floor), this.camera.pointAt(offset));
         this.follows = false;
-        this.centreOn({ x: clamp(x, x0, x1), y: clamp(y, y0, y1), floor: this.floor });
+        this.centreOn({ ...middle, floor: this.floor });
     }
 
     /** @param {number} factor @param {Point} [offset] */

@@ -16,7 +16,11 @@ import { notice } from "./widgets.js";
 export function ask({ title, body, verb, dismiss = "Cancel", destroys = false, submit }) {
     const closed = new AbortController();
     const problem = el("div");
-    const accept = el("button", { type: "submit", class: destroys ? "danger" : "primary" }, verb);
+    const accept = el(
+        "button",
+        { type: "submit", autofocus: !submit && !destroys, class: destroys ? "danger" : "primary" },
+        verb,
+    );
     const cancel = button({ autofocus: destroys, click: () => dialog.close() }, dismiss);
     const form = el("form", {}, el("h2", {}, title), ...body, problem, el("footer", {}, cancel, accept));
     const dialog = el("dialog", { "aria-label": title }, form);
