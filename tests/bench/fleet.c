@@ -1,4 +1,5 @@
 #include "tests/bench/samples.h"
+#include "tests/bench/transcript.h"
 #include "tests/bench/workloads.h"
 
 #include <stdio.h>
@@ -41,9 +42,13 @@ void bench_fleet_delta(const Floor *empty, uint64_t seed) {
     Dice dice = {seed};
     Yard yard;
     yard_open(&yard, &floor);
+    transcribe_floor(&floor, 1);
     for (size_t i = 0; i < VEHICLES; i++) {
         const Cell start = floor_random_open(&floor, &dice);
-        yard_report(&yard, report_open(vehicle_id(i), start, floor_random_open(&floor, &dice), HEADING_COUNT));
+        const Cell goal = floor_random_open(&floor, &dice);
+        yard_report(&yard, report_open(vehicle_id(i), start, goal, HEADING_COUNT));
+        transcribe("[\"setup\",\"PUT\",\"/sessions/%zu\",{\"start\":[%d,%d],\"goal\":[%d,%d]}]\n", i, start.x, start.y,
+                   goal.x, goal.y);
     }
     Rect landed[DELTAS];
     size_t landed_count = 0;
@@ -58,6 +63,7 @@ void bench_fleet_delta(const Floor *empty, uint64_t seed) {
         const double start_us = now_us();
         woken += yard_block(&yard, area, lands)->batch.count;
         samples_add(&ours, now_us() - start_us);
+        transcribe_block(area, lands);
         if (i % BASELINE_EVERY == 0) {
             samples_add(&baseline, plan_all_afresh(&yard, &floor));
         }
@@ -67,6 +73,8 @@ void bench_fleet_delta(const Floor *empty, uint64_t seed) {
            VEHICLES, samples_mean(&ours), samples_percentile(&ours, 99), (double)woken / DELTAS,
            yard.host.searches.search_bytes / VEHICLES / 1000, samples_mean(&baseline) / 1000,
            samples_mean(&baseline) / samples_mean(&ours));
+    transcribe_baseline(FRESH_A_STAR.name, samples_mean(&baseline));
+    transcribe_costs(&yard, 1 / (double)COST_UNIT);
     samples_free(&ours);
     samples_free(&baseline);
     yard_close(&yard);

@@ -93,8 +93,7 @@ void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed) {
         const double start_us = now_us();
         woken += yard_block(&yard, area, lands)->batch.count;
         samples_add(&ours, now_us() - start_us);
-        transcribe("[\"timed\",\"POST\",\"/deltas\",{\"changes\":[{\"rect\":[%d,%d,%d,%d],\"blocked\":%s}]}]\n",
-                   area.x0, area.y0, area.x1, area.y1, lands ? "true" : "false");
+        transcribe_block(area, lands);
         if (i % BASELINE_EVERY == 0) {
             floor_free(&cleared);
             cleared = clear_for_body(&floor, resolution);

@@ -34,6 +34,11 @@ void transcribe_floor(const Floor *floor, double resolution) {
     transcribe("]}]\n");
 }
 
+void transcribe_block(Rect area, bool lands) {
+    transcribe("[\"timed\",\"POST\",\"/deltas\",{\"changes\":[{\"rect\":[%d,%d,%d,%d],\"blocked\":%s}]}]\n", area.x0,
+               area.y0, area.x1, area.y1, lands ? "true" : "false");
+}
+
 void transcribe_baseline(const char *name, double baseline_us) {
     transcribe("[\"baseline\",\"%s\",%.0f]\n", name, baseline_us);
 }

@@ -11,6 +11,7 @@ void transcript_open(const char *path);
 __attribute__((format(printf, 1, 2))) void transcribe(const char *format, ...);
 
 void transcribe_floor(const Floor *floor, double resolution);
+void transcribe_block(Rect area, bool lands);
 
 /* The name needs no escapes in JSON. */
 void transcribe_baseline(const char *name, double baseline_us);

@@ -13,6 +13,7 @@ WORKLOADS = {
     "stall": stall,
     "pallet": fleets.pallets,
     "lanes": fleets.lanes,
+    "watched": fleets.watched,
     "upload": upload,
     "questions": questions,
 }
