@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
 need_packages "${BUILD_PACKAGES[@]}" check clang-format clang-tidy shellcheck shfmt black pyflakes3
+need_node_tools
 
 mapfile -t c_files < <(find api config planner server tests -name '*.[ch]')
 mapfile -t shell_files < <(find scripts tests .ci -name '*.sh' -o -name run)
@@ -12,6 +13,7 @@ if [[ ${1:-} == --fix ]]; then
     clang-format -i "${c_files[@]}"
     shfmt -w "${shell_files[@]}"
     black -q tests
+    biome check --write
     exit
 fi
 
@@ -20,5 +22,7 @@ shfmt -d "${shell_files[@]}"
 shellcheck -x "${shell_files[@]}"
 black -q --check --diff tests
 pyflakes3 tests
+biome check --error-on-warnings
+tsc
 make -s -k -j"$(nproc)" tidy
 echo "Format and lint passed in $SECONDS s."

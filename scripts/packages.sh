@@ -41,3 +41,13 @@ need_unpacked() {
         (cd "$tools" && apt-get download -qq "$1" 2>/dev/null && dpkg-deb -x "$1"_*.deb . && rm "$1"_*.deb)
     fi
 }
+
+# The console's checkers and its browser driver, at the versions in package-lock.json.
+need_node_tools() {
+    command -v npm >/dev/null || need_packages nodejs npm
+    if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
+        echo "Installing the npm packages of package.json into node_modules"
+        npm ci --silent --ignore-scripts --no-audit --no-fund
+    fi
+    PATH=$PWD/node_modules/.bin:$PATH
+}

@@ -12,7 +12,9 @@ case "$*" in
 esac
 long=${1:-}
 
-need_packages "${BUILD_PACKAGES[@]}" check clang libclang-rt-dev curl jq openssl python3 python3-yaml python3-jsonschema
+need_packages "${BUILD_PACKAGES[@]}" check clang libclang-rt-dev curl jq openssl python3 python3-yaml python3-jsonschema \
+    chromium
+need_node_tools
 need_unpacked nginx usr/sbin/nginx
 need_unpacked prometheus usr/bin/promtool
 
@@ -35,6 +37,10 @@ release() {
     build install DESTDIR="$scratch" PREFIX=/opt/fleet
     FLEETPATH_TEST_DAEMON=$scratch/opt/fleet/bin/fleetpathd tests/http/run.sh
     FLEETPATH_TEST_LONG=$long system_tests
+}
+
+browser() {
+    node --test-reporter=spec tests/browser/run.js
 }
 
 address_sanitizer() {
@@ -70,7 +76,7 @@ fuzz() {
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-for stage in release address_sanitizer thread_sanitizer fuzz; do
+for stage in release browser address_sanitizer thread_sanitizer fuzz; do
     echo "== ${stage/_/ }, at $SECONDS s"
     ("$stage")
 done
