@@ -45,6 +45,22 @@ scenario("the fleet is followed as it moves, with those in trouble first", async
         ],
         [false, true],
     );
+    // A batch reaches the page between two frames, so the first position is never drawn.
+    await daemon.call("POST", "/hall/positions", {
+        reports: [
+            { session: "tug", position: [1, 0], goal: [9, 0] },
+            { session: "tug", position: [5, 0] },
+        ],
+    });
+    await visitor.seesInk(
+        "chosen",
+        [
+            [2.5, 0.5],
+            [7.5, 0.5],
+            [10.5, 0.5],
+        ],
+        [false, true, false],
+    );
     await visitor.seesInk("alert", [[0.5, 4.5]], [true]);
     await visitor.page.getByLabel("Find a vehicle").fill("TU");
     await visitor.seesFleet("tug En route 4 m");
@@ -110,3 +126,29 @@ scenario(
     },
     { viewport: { width: 820, height: 1180 }, hasTouch: true, colorScheme: "dark" },
 );
+
+scenario("a route follows the curve of its lane", async (visitor) => {
+    const controlPoints = [
+        { x: 10, y: 0 },
+        { x: 10, y: 10, weight: Math.SQRT1_2 },
+        { x: 0, y: 10 },
+    ];
+    const quarterCircle = { degree: 2, knotVector: [0, 0, 0, 1, 1, 1], controlPoints };
+    const nodes = [
+        { id: "a", x: 10, y: 0 },
+        { id: "b", x: 0, y: 10 },
+    ];
+    await visitor.daemon.call("PUT", "/bend", { nodes, edges: [{ from: "a", to: "b", trajectory: quarterCircle }] });
+    await visitor.daemon.call("PUT", "/bend/sessions/tug", { start: "a", goal: "b" });
+    await visitor.open("#/maps/bend");
+    await visitor.press("tug");
+    await visitor.seesInk(
+        "chosen",
+        [
+            [7.07, 7.07],
+            [7.5, 7.5],
+            [5, 5],
+        ],
+        [true, false, false],
+    );
+});

@@ -98,7 +98,7 @@ export function paintFleet(pen, site, { chosen, routes, names }) {
     );
     // On a graph a route lies on a lane, and must stand out from that.
     const width = site.ground.kind === "graph" ? 3 : 1.75;
-    if (routes) paintRoutes(pen, all, pen.inks.route, isSmall ? width : 1, isSmall ? 0.75 : 0.22);
+    if (routes) paintRoutes(pen, all, pen.inks.route, isSmall ? width : 1, clamp(SMALL_FLEET / all.length, 0.07, 0.75));
     const releases = new Path2D();
     for (const vehicle of all) addWay(pen, releases, vehicle, "release");
     pen.stroke(releases, pen.inks.release, { width: radius * 1.5, alpha: 0.45 });

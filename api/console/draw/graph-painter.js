@@ -3,7 +3,7 @@
 /** @import {Pen} from "./pen.js" */
 import { between, cornersOf, distance } from "../model/geometry.js";
 import { CROSS, DART } from "./glyphs.js";
-import { paintedOnce } from "./palette.js";
+import { offscreen, paintedOnce, palette } from "./palette.js";
 
 /** With more nodes than this near the view, only lanes are drawn. */
 const MOST_DETAILED = 2500;
@@ -12,6 +12,7 @@ const MOST_NAMED = 30;
 
 /** In pixels. */
 const SHORTEST_WITH_ARROW = 28;
+const OVERVIEW_SIDE = 1600;
 
 const laneLines = paintedOnce((/** @type {District} */ { edges }) => {
     const path = new Path2D();
@@ -20,6 +21,24 @@ const laneLines = paintedOnce((/** @type {District} */ { edges }) => {
         for (const spot of spots) path[spot === from ? "moveTo" : "lineTo"](spot.x, spot.y);
     }
     return path;
+});
+
+/** @param {Graph} graph */
+function overviewScale(graph) {
+    const { x0, y0, x1, y1 } = graph.bounds();
+    return OVERVIEW_SIDE / Math.max(x1 - x0, y1 - y0);
+}
+
+/** All lanes of a floor as a picture, since a large graph has too many to stroke in each frame. */
+const overviewOf = paintedOnce((/** @type {Graph} */ graph, /** @type {number} */ floor) => {
+    const bounds = graph.bounds();
+    const scale = overviewScale(graph);
+    const context = offscreen(Math.ceil((bounds.x1 - bounds.x0) * scale), Math.ceil((bounds.y1 - bounds.y0) * scale));
+    context.setTransform(scale, 0, 0, scale, -bounds.x0 * scale, -bounds.y0 * scale);
+    context.strokeStyle = palette().lane;
+    context.lineWidth = 1 / scale;
+    for (const district of graph.districtsIn(bounds, floor)) context.stroke(laneLines(district));
+    return context.canvas.transferToImageBitmap();
 });
 
 /** @param {Edge} edge */
@@ -72,13 +91,19 @@ function paintMarked(pen, graph) {
 
 /** @param {Pen} pen @param {Graph} graph */
 export function paintGraph(pen, graph) {
+    graph.catchUp();
     const floor = new Path2D();
     pen.addShape(floor, { spots: cornersOf(pen.view, pen.floor), closed: true });
     pen.fill(floor, pen.inks.floor);
     const districts = graph.districtsIn(pen.view, pen.floor);
     const isDetailed = districts.reduce((count, { nodes }) => count + nodes.length, 0) <= MOST_DETAILED;
-    for (const district of districts)
-        pen.stroke(pen.project(laneLines(district)), pen.inks.lane, { width: isDetailed ? 2 : 0.5 });
+    if (isDetailed || pen.scale > overviewScale(graph)) {
+        for (const district of districts)
+            pen.stroke(pen.project(laneLines(district)), pen.inks.lane, { width: isDetailed ? 2 : 0.75 });
+    } else {
+        const picture = overviewOf(graph, pen.floor);
+        pen.picture(picture, { x0: 0, y0: 0, x1: picture.width, y1: picture.height }, graph.bounds());
+    }
     if (isDetailed) paintDetails(pen, graph, districts);
     paintMarked(pen, graph);
 }

@@ -83,18 +83,18 @@ export function palette() {
     return current;
 }
 
-/** Remembers what `paint` makes of each thing, until the theme changes.
- * @template {object} Thing @template Painted @template {unknown[]} Rest
- * @param {(thing: Thing, ...rest: Rest) => Painted} paint */
+/** Remembers what `paint` makes of each thing and key, until the theme changes.
+ * @template {object} Thing @template Painted @template [Key=void]
+ * @param {(thing: Thing, key: Key) => Painted} paint @returns {(thing: Thing, key: Key) => Painted} */
 export function paintedOnce(paint) {
-    /** @type {WeakMap<Thing, Painted>} */
+    /** @type {WeakMap<Thing, Map<Key, Painted>>} */
     let kept = new WeakMap();
     themeChanged.listen(() => {
         kept = new WeakMap();
     });
-    return (/** @type {Thing} */ thing, /** @type {Rest} */ ...rest) => {
-        const painted = kept.get(thing) ?? paint(thing, ...rest);
-        kept.set(thing, painted);
-        return painted;
+    return (thing, key) => {
+        const own = kept.get(thing) ?? new Map();
+        if (!own.has(key)) kept.set(thing, own.set(key, paint(thing, key)));
+        return own.get(key);
     };
 }

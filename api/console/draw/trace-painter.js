@@ -35,14 +35,14 @@ function paintFloor({ runs = [], tree = [] }, floor, ink) {
     return { legs, cells: { picture: context.canvas.transferToImageBitmap(), part, box } };
 }
 
-/** @type {(trace: Trace) => ReturnType<typeof paintFloor>[]} */
-const paintedFloors = paintedOnce(() => []);
+/** @param {TraceInk} ink */
+const painterOf = (ink) =>
+    paintedOnce((/** @type {Trace} */ trace, /** @type {number} */ floor) => paintFloor(trace, floor, ink));
+const PAINTERS = { expanded: painterOf("expanded"), held: painterOf("held") };
 
 /** @param {Pen} pen @param {Ground} ground @param {Trace} trace @param {TraceInk} ink */
 export function paintTrace(pen, ground, trace, ink) {
-    const floors = paintedFloors(trace);
-    floors[pen.floor] ??= paintFloor(trace, pen.floor, ink);
-    const { legs, cells } = floors[pen.floor];
+    const { legs, cells } = PAINTERS[ink](trace, pen.floor);
     if (cells) pen.picture(cells.picture, cells.part, cells.box);
     pen.stroke(pen.project(legs), pen.inks.station, { width: 0.8 });
     const dots = new Path2D();

@@ -44,7 +44,11 @@ export class Graph {
     areas = [];
     /** @type {Edge[]} */
     #edges = [];
+    #isStale = true;
+    #loadSoon = throttled(() => this.#load(), REFRESH_PAUSE_MS);
     #bounds;
+    #map;
+    #changed;
 
     /** @param {string} map @param {GraphFrame} frame @param {string[]} levels @param {() => void} changed */
     constructor(map, frame, levels, changed) {
@@ -57,19 +61,17 @@ export class Graph {
         this.#bounds = grown(boxAround([...nodes, ...this.#edges.flatMap((edge) => edge.spots)]), MARGIN_M);
         this.districts = districtsOf(nodes, this.#bounds);
         this.lifts = this.#edges.flatMap(({ from, to }) => (from.floor === to.floor ? [] : [from, to]));
-        const elements = [...nodes, ...this.#edges];
-        /** After a failure the stream breaks too, or else the next change mends it. */
-        this.refresh = throttled(async () => {
-            /** @type {Samples} */
-            const { runs, areas = [] } = await get(mapPath(map, "cells"));
-            this.areas = areas;
-            this.marked.clear();
-            forEachRun(runs, (sample, first, end) => {
-                for (const element of sampleWords(sample).length ? elements.slice(first, end) : [])
-                    this.marked.set(element, sample);
-            });
-            changed();
-        }, REFRESH_PAUSE_MS);
+        this.#map = map;
+        this.#changed = changed;
+    }
+
+    refresh() {
+        this.#isStale = true;
+    }
+
+    /** Like a grid's tiles, its blocks and costs are read when they are about to be drawn. */
+    catchUp() {
+        if (this.#isStale) this.#loadSoon();
     }
 
     /** All levels share them, so that they lie over each other. */
@@ -145,6 +147,24 @@ export class Graph {
                 ? `lane ${element.from.id} ${this.isOneWay(element) ? "→" : "↔"} ${element.to.id}`
                 : `node ${element.id}`;
         return [placeWords(this.#pose(spot)), name, ...sampleWords(this.marked.get(element))];
+    }
+
+    async #load() {
+        this.#isStale = false;
+        try {
+            /** @type {Samples} */
+            const { runs, areas = [] } = await get(mapPath(this.#map, "cells"));
+            const elements = [...this.nodes.values(), ...this.#edges];
+            this.areas = areas;
+            this.marked.clear();
+            forEachRun(runs, (sample, first, end) => {
+                if (sampleWords(sample).length)
+                    for (const element of elements.slice(first, end)) this.marked.set(element, sample);
+            });
+        } catch {
+            this.#isStale = true;
+        }
+        this.#changed();
     }
 
     /** @param {GraphFrame["edges"][number]} edge */

@@ -40,7 +40,9 @@ export class Site {
             opened: () => this.#snapshot || this.#setLink("live"),
             handle: this.#handle.bind(this),
             broken: (/** @type {unknown} */ error) => {
-                const isGone = error instanceof Problem && error.code === "map_not_found";
+                const isGone = error
+                    ? error instanceof Problem && error.code === "map_not_found"
+                    : this.link === "gone";
                 this.#setLink(isGone ? "gone" : "lost");
             },
         };
@@ -85,7 +87,7 @@ export class Site {
     /** @param {Route} route */
     #takeRoute(route) {
         const vehicle = this.vehicles.get(route.session) ?? new Vehicle(route);
-        if (this.#snapshot?.add(route.session) || !isOlder(route, vehicle.route)) vehicle.route = route;
+        if (this.#snapshot?.add(route.session) || !isOlder(route, vehicle.route)) vehicle.take(route);
         this.vehicles.set(route.session, vehicle);
     }
 
@@ -96,6 +98,7 @@ export class Site {
         if (name === "map") this.#applyChange(data);
         else if (name === "route") this.#takeRoute(data);
         else if (name === "position" && known?.revision === data.revision) this.#takeRoute({ ...known, ...data });
+        else if (name === "removed" && "map" in data) this.#setLink("gone");
         else if (name === "removed") this.vehicles.delete(data.session);
         else if (name === "resync") this.#snapshot = new Set();
         this.changed.emit();

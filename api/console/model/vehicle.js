@@ -1,5 +1,5 @@
 /** A session's route, and where that puts it in the scene. The second is worked out only when it is drawn. */
-/** @import {Place, Route} from "../net/types.js" */
+/** @import {Route} from "../net/types.js" */
 /** @import {Spot} from "./geometry.js" */
 /** @import {Ground} from "./ground.js" */
 import { moodOf } from "./condition.js";
@@ -23,10 +23,20 @@ export class Vehicle {
     #ground = null;
     /** @type {Partial<Route>} */
     #placed = {};
+    /** The routes that brought the path and the release, which begin at the positions of those. */
+    #bringers;
 
     /** @param {Route} route */
     constructor(route) {
         this.id = route.session;
+        this.route = route;
+        this.#bringers = { path: route, released: route };
+    }
+
+    /** @param {Route} route */
+    take(route) {
+        if (route.path !== this.route.path) this.#bringers.path = route;
+        if (route.released !== this.route.released) this.#bringers.released = route;
         this.route = route;
     }
 
@@ -53,9 +63,9 @@ export class Vehicle {
         this.release.advanceTo(spot);
     }
 
-    /** @param {Ground} ground @param {Place[]} places */
-    #wayThrough(ground, places) {
-        const { position, segments } = this.route;
+    /** Between nodes, a line lists only those ahead. @param {Ground} ground @param {"path" | "released"} line */
+    #wayAlong(ground, line) {
+        const { position, segments, [line]: places = [] } = this.#bringers[line];
         const isPose = typeof position === "object" && !Array.isArray(position);
         const behind = (isPose && position.last_node) || position;
         return new Way(places.length ? ground.line(behind === places[0] ? places : [behind, ...places], segments) : []);
@@ -76,8 +86,8 @@ export class Vehicle {
     #follow(ground, now) {
         const { position, goal, path, released } = this.route;
         const to = ground.locate(position) ?? this.spot;
-        if (path !== this.#placed.path) this.way = this.#wayThrough(ground, path);
-        if (released !== this.#placed.released) this.release = this.#wayThrough(ground, released ?? []);
+        if (path !== this.#placed.path) this.way = this.#wayAlong(ground, "path");
+        if (released !== this.#placed.released) this.release = this.#wayAlong(ground, "released");
         this.goal = goal === null ? undefined : ground.locate(goal);
         const from = this.#glide.to;
         if (ground !== this.#ground || from.floor !== to.floor) {

@@ -16,7 +16,7 @@ const FAILURES = { timeout: "found no path in time", no_path: "there is no path"
 function captionOf({ effort, trace, plan, remark = "" }) {
     if (!effort) return remark;
     const parts = [counted(effort.expanded, "node"), duration(effort.time_us / 1e6), plan && FAILURES[plan.status]];
-    return [...parts, trace?.complete === false && "too many to draw all"].filter(Boolean).join(" · ");
+    return [...parts, trace?.complete === false && "too many to draw all", remark].filter(Boolean).join(" · ");
 }
 
 /** @param {Site} site @param {Viewing} viewing @param {Finding} finding @returns {Subject} */

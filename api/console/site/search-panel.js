@@ -12,6 +12,9 @@ import { comparePlanners, PLANNERS, replanBesideAStar, samples, watch } from "./
 
 const MOST_COMPARED = 6;
 const PAUSE_MS = 500;
+
+/** The daemon records 100 replans after each call. */
+const REVISIONS_BETWEEN_RENEWALS = 25;
 const KEY = { expanded: "Expanded", held: "Kept from before", tree: "Sampled tree", path: "Path found" };
 
 export class SearchPanel {
@@ -57,17 +60,15 @@ export class SearchPanel {
         if (isOpen === this.#isOpen) return;
         this.#isOpen = isOpen;
         this.#stage.show([]);
-        const { chosen, fitted } = this.#viewing;
-        // A camera that the user has moved stays where it is.
-        if (fitted && isOpen && chosen?.goal) this.#viewing.fitAround([chosen.spot, chosen.goal, ...chosen.way.spots]);
-        else if (fitted) this.#viewing.fit();
+        if (this.#viewing.fitted) this.#viewing.fit();
         this.#startOver();
     }
 
     /** A chosen vehicle is watched even while this is closed, so that its last replan is there to see. */
     update() {
         const { chosen } = this.#viewing;
-        const subject = `${chosen?.id} ${this.#isOpen && !this.#compares && chosen?.route.revision} ${this.#site.link}`;
+        const revisions = this.#isOpen && !this.#compares ? 1 : REVISIONS_BETWEEN_RENEWALS;
+        const subject = `${chosen?.id} ${Math.floor((chosen?.route.revision ?? 0) / revisions)} ${this.#site.link}`;
         if (subject !== this.#asked) this.#refresh();
         this.#asked = subject;
     }
@@ -75,6 +76,12 @@ export class SearchPanel {
     #startOver() {
         this.#shown = "";
         this.#refresh();
+    }
+
+    /** A camera that the user has moved stays where it is. */
+    #frameTrip() {
+        const { chosen, fitted } = this.#viewing;
+        if (fitted && chosen?.goal) this.#viewing.fitAround([chosen.spot, chosen.goal, ...chosen.way.spots]);
     }
 
     #planners() {
@@ -111,8 +118,9 @@ export class SearchPanel {
         const site = this.#site;
         const compares = this.#compares;
         const watched = await watch(site, id);
-        const subject = JSON.stringify([id, compares || (watched.replan ?? watched.trip.goal)]);
+        const subject = `${id} ${JSON.stringify(compares || (watched.replan ?? watched.trip.goal))}`;
         if (!this.#isOpen || subject === this.#shown) return;
+        if (!this.#shown.startsWith(`${id} `)) this.#frameTrip();
         this.#shown = subject;
         const picked = this.#planners().filter(({ name }) => this.#picked.has(name));
         const findings = await (compares

@@ -73,6 +73,8 @@ export async function replanBesideAStar(site, { trip, held, replan, call }) {
     if (!replan && !trip.goal) return [];
     const own = replan ? { effort: replan, trace: replan.trace } : { remark: "None since you chose this vehicle" };
     const fresh = await planWith(site, replan?.trip ?? trip, { ...PLANNERS[0], name: "Fresh A*" });
+    if (replan && fresh.plan && fresh.plan.map_version !== replan.map_version)
+        fresh.remark = "the map has changed since";
     return [{ name: "Last replan", call, held, ...own }, fresh];
 }
 
