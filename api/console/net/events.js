@@ -5,6 +5,7 @@ export const RETRY_MS = 1000;
 
 /** An idle stream carries a comment every 15 s. */
 const SILENCE_MS = 20_000;
+const OPENING_MS = 5000;
 
 const EVENT = /^id: (\d+)\nevent: (\w+)\ndata: (.*)$/ms;
 
@@ -21,13 +22,17 @@ export async function followEvents(path, follower, signal) {
 
     /** @param {AbortController} attempt */
     async function read(attempt) {
-        const giveUpLater = () => setTimeout(() => attempt.abort(), SILENCE_MS);
-        let watchdog = giveUpLater();
+        let watchdog = setTimeout(() => attempt.abort(), OPENING_MS);
+        function awaitSilence() {
+            clearTimeout(watchdog);
+            watchdog = setTimeout(() => attempt.abort(), SILENCE_MS);
+        }
         /** @type {Record<string, string>} */
         const headers = lastId ? { "Last-Event-ID": lastId } : {};
         const { body } = await request(path, { headers, signal: attempt.signal });
         const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
         follower.opened();
+        awaitSilence();
         let rest = "";
         for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
             clearTimeout(watchdog);
@@ -40,7 +45,7 @@ export async function followEvents(path, follower, signal) {
                 if (pending) await pending;
                 lastId = match[1];
             }
-            watchdog = giveUpLater();
+            awaitSilence();
         }
     }
 

@@ -3,7 +3,7 @@
 /** @import {Site} from "../model/site.js" */
 /** @import {Viewing} from "./viewing.js" */
 import { el, fill, setText } from "../ui/dom.js";
-import { figure } from "../ui/format.js";
+import { lengthWords } from "../ui/format.js";
 import { iconButton, options } from "../ui/widgets.js";
 import { ZOOM_STEP } from "./gestures.js";
 import { legend } from "./legend.js";
@@ -60,7 +60,7 @@ export class Instruments {
         const longest = (LONGEST_RULER / camera.scale) * ground.pace;
         const decade = 10 ** Math.floor(Math.log10(longest));
         const length = decade * ([5, 2].find((factor) => factor * decade <= longest) ?? 1);
-        setText(this.#ruler, `${figure(length)} ${ground.unit}`);
+        setText(this.#ruler, lengthWords(length, ground.unit));
         this.#ruler.style.width = `${(length / longest) * LONGEST_RULER}px`;
     }
 }

@@ -7,7 +7,7 @@
 import { conditionOf } from "../model/condition.js";
 import { placeWords } from "../model/ground.js";
 import { button, el, fill, setText } from "../ui/dom.js";
-import { counted, duration, figure } from "../ui/format.js";
+import { counted, duration, lengthWords } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { iconButton } from "../ui/widgets.js";
 
@@ -15,13 +15,13 @@ import { iconButton } from "../ui/widgets.js";
 function factsOf({ position, goal, station, length, eta_s: seconds, released, vehicle = {} }, unit) {
     const body = [
         vehicle.type,
-        vehicle.radius && `radius ${figure(vehicle.radius)} ${unit}`,
+        vehicle.radius && `radius ${lengthWords(vehicle.radius, unit)}`,
         vehicle.loaded && "loaded",
     ];
     return {
         At: placeWords(position),
         Goal: station ?? (goal && placeWords(goal)),
-        "To go": length && `${figure(length)} ${unit}${seconds ? `, ${duration(seconds)}` : ""}`,
+        "To go": length && `${lengthWords(length, unit)}${seconds ? `, ${duration(seconds)}` : ""}`,
         Released: released && counted(Math.max(0, released.length - 1), "step"),
         Body: body.filter(Boolean).join(", "),
     };

@@ -5,7 +5,7 @@
 /** @import {Viewing} from "./viewing.js" */
 import { conditionOf, MOODS } from "../model/condition.js";
 import { button, el, fill, setText, table } from "../ui/dom.js";
-import { byName, figure } from "../ui/format.js";
+import { byName, figure, lengthWords } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 
 const PAGE = 50;
@@ -38,7 +38,7 @@ class Row {
             fill(this.#state, icon(mood), label);
         }
         setText(this.#why, why);
-        setText(this.#left, route.length ? `${figure(route.length)} ${unit}` : "");
+        setText(this.#left, route.length ? lengthWords(route.length, unit) : "");
         this.name.setAttribute("aria-pressed", String(isChosen));
     }
 }

@@ -12,6 +12,9 @@ export const figure = (value) => (value >= 1000 ? WHOLE : BRIEF).format(value);
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** @param {number} length @param {string} unit "m" or "cells" */
+export const lengthWords = (length, unit) => (unit === "cells" ? counted(length, "cell") : `${figure(length)} ${unit}`);
+
 /** @param {number} seconds */
 export function duration(seconds) {
     if (seconds < 0.001) return `${figure(seconds * 1e6)} µs`;
