@@ -7,8 +7,11 @@ import { MOODS } from "../model/condition.js";
 import { between, clamp, distance, overlaps } from "../model/geometry.js";
 import { DART, DIAMOND, EXCLAMATION, PAUSE, SQUARE, TRIANGLE } from "./glyphs.js";
 
-/** Up to this many vehicles have strong routes and goals, and up to this many in view have names. */
-const SMALL_FLEET = 40;
+/** Routes fade as a fleet outgrows this. */
+const STRONG_ROUTES = 15;
+
+/** Up to this many vehicles have goals and wide routes, and up to this many in view have names. */
+const SMALL_FLEET = 60;
 
 /** Of a vehicle's mark, in pixels. */
 const LEAST_RADIUS = 2.5;
@@ -21,7 +24,10 @@ const SIGNS_FROM = 4.5;
 /** @param {Pen} pen @param {Path2D} path @param {Vehicle} vehicle @param {"way" | "release"} which */
 function addWay(pen, path, vehicle, which) {
     const { spots, next, box } = vehicle[which];
-    if (next < spots.length && overlaps(box, pen.view)) pen.addLine(path, spots, vehicle.spot, next);
+    const { spot, reported } = vehicle;
+    if (next >= spots.length || !overlaps(box, pen.view)) return;
+    if (spot !== reported) pen.addLine(path, [spot, reported]);
+    pen.addLine(path, spots, reported, next);
 }
 
 /** @param {Pen} pen @param {Vehicle[]} vehicles @param {string} colour @param {number} width @param {number} alpha */
@@ -98,7 +104,8 @@ export function paintFleet(pen, site, { chosen, routes, names }) {
     );
     // On a graph a route lies on a lane, and must stand out from that.
     const width = site.ground.kind === "graph" ? 3 : 1.75;
-    if (routes) paintRoutes(pen, all, pen.inks.route, isSmall ? width : 1, clamp(SMALL_FLEET / all.length, 0.07, 0.75));
+    if (routes)
+        paintRoutes(pen, all, pen.inks.route, isSmall ? width : 1, clamp(STRONG_ROUTES / all.length, 0.07, 0.75));
     const releases = new Path2D();
     for (const vehicle of all) addWay(pen, releases, vehicle, "release");
     pen.stroke(releases, pen.inks.release, { width: radius * 1.5, alpha: 0.45 });

@@ -23,12 +23,15 @@ const REASONS = {
     goal_blocked: "Its goal is blocked",
     unreachable: "Every way to its goal is closed",
     out_of_memory: "The daemon ran out of memory",
+    parked_vehicle: "A parked vehicle is in its way",
+    held_vehicle: "A held vehicle is in its way",
+    silent_vehicle: "A silent vehicle is in its way",
+    no_room: "There is no room to pass",
 };
 
 /** @param {Route} route */
 function waitingWords({ waiting_for: others = [], waiting_at: gate }) {
-    if (gate) return `At the gate ${gate}`;
-    return others.length ? `For ${listed(others)}` : "";
+    return gate ? `Waits at ${gate}` : `Waits for ${listed(others)}`;
 }
 
 /** @param {Route} route @returns {Mood} */
@@ -49,6 +52,6 @@ export function conditionOf(route) {
     }
     if (route.silent) return { mood, label: "Silent", why: "It has stopped reporting" };
     if (route.hold) return { mood, label: "Held", why: "" };
-    if (mood === "waiting") return { mood, label: "Waiting", why: waitingWords(route) };
+    if (mood === "waiting") return { mood, label: waitingWords(route), why: "" };
     return { mood, label: { ok: "En route", arrived: "Arrived" }[status] ?? "Parked", why: "" };
 }

@@ -40,6 +40,11 @@ export class Vehicle {
         this.route = route;
     }
 
+    /** Where it is gliding to. */
+    get reported() {
+        return this.#glide.to;
+    }
+
     get mood() {
         return moodOf(this.route);
     }
@@ -50,17 +55,8 @@ export class Vehicle {
         if (this.route !== this.#placed) this.#follow(ground, now);
         const { from, to, began, ms } = this.#glide;
         const glides = now < began + ms;
-        if (this.spot !== to) {
-            this.spot = glides ? { ...between(from, to, (now - began) / ms), floor: to.floor } : to;
-            this.#advance(this.spot);
-        }
+        this.spot = glides ? { ...between(from, to, (now - began) / ms), floor: to.floor } : to;
         return glides;
-    }
-
-    /** @param {Spot} spot */
-    #advance(spot) {
-        this.way.advanceTo(spot);
-        this.release.advanceTo(spot);
     }
 
     /** Between nodes, a line lists only those ahead. @param {Ground} ground @param {"path" | "released"} line */
@@ -95,7 +91,8 @@ export class Vehicle {
         } else if (distance(from, to) > 0) {
             this.#glide = { from: this.spot, to, began: now, ms: Math.min(now - this.#glide.began, LONGEST_GLIDE_MS) };
         }
-        this.#advance(now < this.#glide.began + this.#glide.ms ? this.spot : to);
+        this.way.advanceTo(to);
+        this.release.advanceTo(to);
         this.heading = this.#headingOn(ground);
         this.#ground = ground;
         this.#placed = this.route;

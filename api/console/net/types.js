@@ -99,7 +99,7 @@
 /** @typedef {{expanded: number, time_us: number}} Effort */
 /** @typedef {{start: Place, goal?: unknown, vehicle?: VehicleKeys}} Trip */
 /** @typedef {Effort & {map_version: number, trip: Trip, trace: Trace}} Replan */
-/** @typedef {{trip: Trip, held: Trace, replan: Replan | null}} Search */
+/** @typedef {{trip: Trip, held: Trace | null, replan: Replan | null}} Search */
 /** @typedef {Route & {map_version: number, optimal: boolean, stats: Effort, trace: Trace}} Plan */
 
 export {};

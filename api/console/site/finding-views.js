@@ -59,8 +59,11 @@ export function findingTable(findings, withCosts) {
     return [table("Searches", headings, el("tbody", {}, ...rows)), calls];
 }
 
-/** @param {Finding[]} findings a replan, and a fresh A* */
-export function verdictOf([{ effort: replan }, { effort: fresh }]) {
+/** @param {Finding[]} findings any replan, and a fresh A* */
+export function verdictOf(findings) {
+    if (findings.length === 1)
+        return "Under traffic control the fleet is planned as one, so this vehicle has no replan of its own. This is how A* would plan its trip alone.";
+    const [replan, fresh] = findings.map((finding) => finding.effort);
     if (!replan) return "Its next replan will show here. Block its way, or give it another goal.";
     if (!fresh?.expanded) return "";
     const ratio = fresh.expanded / replan.expanded;

@@ -75,7 +75,7 @@ export async function replanBesideAStar(site, { trip, held, replan, call }) {
     const fresh = await planWith(site, replan?.trip ?? trip, { ...PLANNERS[0], name: "Fresh A*" });
     if (replan && fresh.plan && fresh.plan.map_version !== replan.map_version)
         fresh.remark = "the map has changed since";
-    return [{ name: "Last replan", call, held, ...own }, fresh];
+    return held ? [{ name: "Last replan", call, held, ...own }, fresh] : [fresh];
 }
 
 /** One after another, so that none slows the next. @param {Site} site @param {Watched} watched @param {Planner[]} planners */
