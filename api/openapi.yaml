@@ -1624,7 +1624,9 @@ components:
       additionalProperties: false
       properties:
         trip: {$ref: "#/components/schemas/Session", description: "As it is now. With a goal, a plan takes it."}
-        held: {$ref: "#/components/schemas/Trace", description: What the session keeps for its next replan.}
+        held:
+          description: What the session keeps for its next replan. Null under traffic control, or without memory to tell.
+          oneOf: [$ref: "#/components/schemas/Trace", type: "null"]
         replan:
           description: The last that expanded a node, if that was recorded.
           type: [object, "null"]

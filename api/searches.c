@@ -40,12 +40,12 @@ void write_search(Call *call) {
         write_answer(call);
         return;
     }
-    if (!answer->sketch) {
-        problem_no_memory(&call->problem);
-        return;
-    }
     buffer_add_text(out, "{\"trip\":");
     write_question(out, &answer->route.trip);
+    if (!answer->sketch) {
+        buffer_add_text(out, ",\"held\":null,\"replan\":null}\n");
+        return;
+    }
     buffer_add_text(out, ",\"held\":");
     sketch_write(out, answer->sketch, frame);
     buffer_add_text(out, ",\"replan\":");
