@@ -7,6 +7,7 @@
  * the event stream, of tiles that arrive, of the table and of the mouse.
  */
 /** @import {Page} from "playwright-core" */
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { launch } from "./browser.js";
@@ -17,7 +18,7 @@ const REPORT_EVERY_MS = 500;
 const SCRIPT_EVENTS = new Set(["FunctionCall", "RunMicrotasks", "FireAnimationFrame", "TimerFire", "EventDispatch"]);
 
 /** @typedef {{name: string, ts: number, dur: number, pid: number, tid: number}} TraceEvent */
-/** @typedef {{name: string, rows: () => string[], vehicles: number, trip: number}} Workload */
+/** @typedef {{name: string, rows: () => string[], vehicles: number, trip: number, traffic?: boolean}} Workload */
 
 /** Racks with aisles between them, and a free rim. @param {number} width @param {number} height @param {number} depth of a rack and of an aisle */
 function rackRows(width, height, depth) {
@@ -53,25 +54,36 @@ function freeCell(rows, near, reach) {
 }
 
 /** Gives a function that moves every vehicle one cell on. @param {Daemon} daemon @param {Workload} workload */
-async function dispatch(daemon, { rows: makeRows, vehicles, trip }) {
+async function dispatch(daemon, { rows: makeRows, vehicles, trip, traffic }) {
     const rows = makeRows();
     await daemon.call("PUT", "/site", { rows });
-    /** @type {number[][][]} */
-    const paths = [];
-    for (let i = 0; i < vehicles; i++) {
-        const start = freeCell(rows, [0, 0], rows[0].length);
-        const route = await daemon.call("PUT", `/site/sessions/agv-${i}?path=cells`, {
-            start,
-            goal: freeCell(rows, start, trip),
-        });
-        paths.push(route.path);
+    if (traffic) await daemon.call("PUT", "/site/traffic", { enabled: true });
+    /** The cells that each may drive, from where it is. @type {Map<string, number[][]>} */
+    const ahead = new Map();
+    /** @param {{session: string, path?: number[][], released?: number[][]}} route */
+    function take({ session, path, released = path }) {
+        if (released?.length) ahead.set(session, released);
     }
-    return () => {
-        const reports = paths.map((path, i) => ({
-            session: `agv-${i}`,
-            position: path.length > 1 ? path.shift() : path[0],
-        }));
-        return daemon.call("POST", "/site/positions?path=none", { reports });
+    const starts = new Set();
+    while (starts.size < vehicles) {
+        const start = freeCell(rows, [0, 0], rows[0].length);
+        if (starts.has(`${start}`)) continue;
+        const session = `agv-${starts.add(`${start}`).size}`;
+        take(
+            await daemon.call("PUT", `/site/sessions/${session}?path=cells`, {
+                start,
+                goal: freeCell(rows, start, trip),
+            }),
+        );
+    }
+    let seq = 0;
+    return async () => {
+        seq++;
+        for (const cells of ahead.values()) if (cells.length > 1) cells.shift();
+        const reports = [...ahead].map(([session, [position]]) => ({ session, position, seq }));
+        const { routes, errors } = await daemon.call("POST", "/site/positions?path=none", { reports });
+        assert.deepEqual(errors, []);
+        routes.forEach(take);
     };
 }
 
@@ -136,6 +148,7 @@ async function measure(workload, doublings) {
 const [file] = process.argv.slice(2);
 const warehouse = () => (file ? movingAiRows(file) : rackRows(340, 164, 2));
 await measure({ name: "1,000 vehicles in a warehouse", rows: warehouse, vehicles: 1000, trip: 340 }, 3);
+await measure({ name: "The same under traffic control", rows: warehouse, vehicles: 1000, trip: 340, traffic: true }, 3);
 await measure(
     {
         name: "1,000 vehicles on 10,000 x 10,000 cells",

@@ -3,6 +3,7 @@ import "./uploading.js";
 import "./acting.js";
 import "./looking.js";
 import "./access.js";
+import "./traffic.js";
 import { finish } from "./suite.js";
 
 await finish();
