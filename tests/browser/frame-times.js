@@ -17,7 +17,7 @@ const SECONDS = 15;
 const REPORT_EVERY_MS = 500;
 const SCRIPT_EVENTS = new Set(["FunctionCall", "RunMicrotasks", "FireAnimationFrame", "TimerFire", "EventDispatch"]);
 
-/** @typedef {{name: string, ts: number, dur: number, pid: number, tid: number}} TraceEvent */
+/** @typedef {{name: string, ts: number, dur: number, tts: number, tdur: number, pid: number, tid: number}} TraceEvent */
 /** @typedef {{name: string, rows: () => string[], vehicles: number, trip: number, traffic?: boolean}} Workload */
 
 /** Racks with aisles between them, and a free rim. @param {number} width @param {number} height @param {number} depth of a rack and of an aisle */
@@ -101,18 +101,23 @@ async function panAndZoom({ mouse }, doublings) {
     await mouse.up();
 }
 
-/** In milliseconds, sorted. @param {TraceEvent[]} events */
-function frameTimes(events) {
+/** When an event began, and how long it took. A thread's own clock stands while other processes have its core.
+ * @type {Record<string, (event: TraceEvent) => number[]>} */
+const CLOCKS = { "wall time": ({ ts, dur }) => [ts, dur], "CPU time": ({ tts, tdur }) => [tts, tdur] };
+
+/** In milliseconds, sorted. @param {TraceEvent[]} events @param {typeof CLOCKS[string]} clock */
+function frameTimes(events, clock) {
     const page = events.find(({ name }) => name === "FireAnimationFrame");
     const scripts = events.filter(
         ({ name, pid, tid, dur }) => SCRIPT_EVENTS.has(name) && pid === page?.pid && tid === page.tid && dur,
     );
     const frames = [0];
     let countedUntil = 0;
-    for (const { name, ts, dur } of scripts.sort((a, b) => a.ts - b.ts)) {
+    for (const event of scripts.sort((a, b) => a.ts - b.ts)) {
+        const [ts = 0, dur = 0] = clock(event);
         frames[frames.length - 1] += Math.max(0, ts + dur - Math.max(ts, countedUntil)) / 1000;
         countedUntil = Math.max(countedUntil, ts + dur);
-        if (name === "FireAnimationFrame") frames.push(0);
+        if (event.name === "FireAnimationFrame") frames.push(0);
     }
     return frames.sort((a, b) => a - b);
 }
@@ -134,11 +139,15 @@ async function measure(workload, doublings) {
         });
         while (!isOver) await Promise.all([step(), sleep(REPORT_EVERY_MS)]);
         await looking;
-        const times = frameTimes(JSON.parse(`${await browser.stopTracing()}`).traceEvents);
-        const [median, p95, p99] = [0.5, 0.95, 0.99].map((share) => times[Math.floor(share * times.length)].toFixed(1));
-        console.log(
-            `${workload.name}: median ${median} ms, p95 ${p95} ms, p99 ${p99} ms; ${times.length} frames in ${SECONDS} s`,
-        );
+        const { traceEvents } = JSON.parse(`${await browser.stopTracing()}`);
+        console.log(workload.name);
+        for (const [name, clock] of Object.entries(CLOCKS)) {
+            const times = frameTimes(traceEvents, clock);
+            const [median, p95, p99] = [0.5, 0.95, 0.99].map((share) =>
+                times[Math.floor(share * times.length)].toFixed(1),
+            );
+            console.log(`  ${name}: median ${median} ms, p95 ${p95} ms, p99 ${p99} ms, of ${times.length} frames`);
+        }
     } finally {
         await browser.close();
         await daemon.remove();
