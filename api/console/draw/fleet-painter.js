@@ -46,7 +46,7 @@ function paintRoutes(pen, vehicles, colour, width, alpha) {
 /** @param {Pen} pen @param {Site} site @param {Vehicle[]} seen @param {number} radius */
 function paintWaits(pen, site, seen, radius) {
     const [lines, heads] = [new Path2D(), new Path2D()];
-    const head = clamp(radius * 0.8, 3.5, 7);
+    const head = clamp(radius * 0.6, 3.5, 7);
     for (const { spot, route } of seen) {
         for (const id of route.waiting_for ?? []) {
             const other = site.vehicles.get(id)?.spot;
@@ -121,7 +121,9 @@ export function paintFleet(pen, site, { chosen, routes, names }) {
     }
     paintWaits(pen, site, seen, radius);
     for (const vehicle of seen) {
-        const gap = Math.max(radius, USUAL_RADIUS) + 1;
+        const gap = Math.max(radius, USUAL_RADIUS) + 2;
+        if (hasRoom || vehicle.mood === "alert")
+            pen.labels.keepClear(pen.x(vehicle.spot.x), pen.y(vehicle.spot.y), radius * 0.8);
         if (vehicle === chosen) {
             const ring = new Path2D();
             pen.addDisc(ring, vehicle.spot, gap + 5);

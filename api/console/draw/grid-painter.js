@@ -14,7 +14,7 @@ const HATCHED = /** @type {const} */ (["cost", "slow", "keepout", "block"]);
 const MOST_NUMBERS_FOR_STRIPES = 10_000;
 
 /** In pixels for each cell. */
-const RULED_FROM = 14;
+const RULED_FROM = 20;
 
 /** @param {string} colour as #rrggbb */
 const channels = (colour) => [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));

@@ -7,6 +7,14 @@ const MOST_LABELS = 120;
 const MOST_LETTERS = 32;
 const HEIGHT = 14;
 
+/** Where a name is tried: below its mark, above, to the right and to the left. */
+const SIDES = [
+    [0, 1],
+    [0, -1],
+    [1, 0],
+    [-1, 0],
+];
+
 /** The most important first. */
 const LOOKS = /** @type {const} */ (["chosen", "alert", "station", "zone", "text", "idle"]);
 
@@ -15,6 +23,8 @@ const LOOKS = /** @type {const} */ (["chosen", "alert", "station", "zone", "text
 export class Labels {
     /** @type {{text: string, x: number, y: number, gap: number, look: Look}[]} */
     #wanted = [];
+    /** @type {Box[]} */
+    #taken = [];
     #context;
     #size;
 
@@ -36,6 +46,11 @@ export class Labels {
         });
     }
 
+    /** No name covers a mark there. @param {number} x @param {number} y @param {number} radius */
+    keepClear(x, y, radius) {
+        this.#taken.push({ x0: x - radius, y0: y - radius, x1: x + radius, y1: y + radius });
+    }
+
     write() {
         const context = this.#context;
         const inks = palette();
@@ -48,20 +63,19 @@ export class Labels {
             strokeStyle: inks.halo,
         });
         context.setLineDash([]);
-        /** @type {Box[]} */
-        const taken = [];
+        const taken = this.#taken;
         this.#wanted.sort((a, b) => LOOKS.indexOf(a.look) - LOOKS.indexOf(b.look));
         for (const { text, x, y, gap, look } of this.#wanted.slice(0, MOST_LABELS)) {
             const half = context.measureText(text).width / 2 + 2;
-            const tops = gap ? [y + gap + 1, y - gap - 1 - HEIGHT] : [y - HEIGHT / 2];
-            const box = tops
-                .map((top) => ({ x0: x - half, x1: x + half, y0: top, y1: top + HEIGHT }))
-                .find((place) => !taken.some((other) => overlaps(place, other)));
+            const box = SIDES.map(([across, down]) => {
+                const [left, top] = [x - half + across * (gap + half), y - HEIGHT / 2 + down * (gap + HEIGHT / 2)];
+                return { x0: left, x1: left + 2 * half, y0: top, y1: top + HEIGHT };
+            }).find((place) => !taken.some((other) => overlaps(place, other)));
             if (!box) continue;
             taken.push(box);
             context.fillStyle = inks[look];
-            context.strokeText(text, x, box.y0 + HEIGHT / 2);
-            context.fillText(text, x, box.y0 + HEIGHT / 2);
+            context.strokeText(text, box.x0 + half, box.y0 + HEIGHT / 2);
+            context.fillText(text, box.x0 + half, box.y0 + HEIGHT / 2);
         }
     }
 }

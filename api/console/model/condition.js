@@ -10,7 +10,7 @@ export const MOODS = /** @type {const} */ (["alert", "waiting", "driving", "idle
 
 /** The label of each, and why it is so if it has no reason. @type {Record<string, string[]>} */
 const TROUBLES = {
-    stop: ["Must stop", "Something is in the way that was released to it"],
+    stop: ["Must stop", "Its released way is no longer clear"],
     stuck: ["Stuck", "It cannot get on"],
     no_path: ["No path", ""],
     off_route: ["Off route", "It is far from every lane"],

@@ -67,15 +67,15 @@ export class Vehicle {
         return new Way(places.length ? ground.line(behind === places[0] ? places : [behind, ...places], segments) : []);
     }
 
-    /** As it reports, or else as it last moved, or else as it will. @param {Ground} ground */
-    #headingOn(ground) {
+    /** As it reports, or else as it has just moved, or else as it will. @param {Ground} ground @param {Spot} from */
+    #headingOn(ground, from) {
         const { position } = this.route;
-        const { from, to } = this.#glide;
+        const { to } = this.#glide;
         if (typeof position === "object" && "yaw" in position) return ground.heading(position.yaw ?? 0, to.floor);
         const ahead = [to, ...this.way.spots.slice(this.way.next, this.way.next + 2)].find(
             (spot) => distance(spot, from) > 0,
         );
-        return ahead && Math.atan2(ahead.y - from.y, ahead.x - from.x);
+        return ahead ? Math.atan2(ahead.y - from.y, ahead.x - from.x) : this.heading;
     }
 
     /** @param {Ground} ground @param {number} now */
@@ -86,14 +86,15 @@ export class Vehicle {
         if (released !== this.#placed.released) this.release = this.#wayAlong(ground, "released");
         this.goal = goal === null ? undefined : ground.locate(goal);
         const from = this.#glide.to;
-        if (ground !== this.#ground || from.floor !== to.floor) {
+        const drives = ground === this.#ground && from.floor === to.floor;
+        if (!drives) {
             this.#glide = { from: to, to, began: now, ms: 0 };
         } else if (distance(from, to) > 0) {
             this.#glide = { from: this.spot, to, began: now, ms: Math.min(now - this.#glide.began, LONGEST_GLIDE_MS) };
         }
         this.way.advanceTo(to);
         this.release.advanceTo(to);
-        this.heading = this.#headingOn(ground);
+        this.heading = this.#headingOn(ground, drives ? from : to);
         this.#ground = ground;
         this.#placed = this.route;
     }
