@@ -75,16 +75,20 @@ static void disturb(Account *account, Location place, double hit, double near) {
     }
 }
 
-static void put_down(Referee *referee, Account *account, Location place) {
-    claim_reset(&account->claim, place, false);
-    account->groups = claim_groups(&account->claim, &referee->ground);
+static void disturb_others(Referee *referee, const Account *account) {
     const Claim *claim = &account->claim;
     for (Account *other = referee->accounts; other < referee->accounts + referee->count; other++) {
         if (other != account) {
-            disturb(other, place, claim->radius + other->claim.radius, claim->radius + claim->tolerance);
+            disturb(other, claim->at, claim->radius + other->claim.radius, claim->radius + claim->tolerance);
             other->may_stop |= (other->groups & account->groups) != 0;
         }
     }
+}
+
+static void put_down(Referee *referee, Account *account, Location place) {
+    claim_reset(&account->claim, place, false);
+    account->groups = claim_groups(&account->claim, &referee->ground);
+    disturb_others(referee, account);
 }
 
 static void hear_opening(Referee *referee, const char *name, const json_t *body) {
@@ -120,6 +124,10 @@ static void hear_report(Referee *referee, Account *account, const json_t *report
     Claim *claim = &account->claim;
     const Location place = chart_read(referee->ground.chart, json_object_get(report, "position"));
     const bool is_on_claim = claim_advance(claim, place);
+    if (claim->is_behind) {
+        account->may_stop = true;
+        disturb_others(referee, account);
+    }
     if (member_flag(report, "stopped")) {
         account->must_stop = account->may_stop = account->was_told_to_stop = false;
         if (is_on_claim) {
@@ -130,7 +138,6 @@ static void hear_report(Referee *referee, Account *account, const json_t *report
     } else if (!is_on_claim) {
         object(referee, account, NULL, "%s has left its release", account->name);
     }
-    account->may_stop |= claim->is_behind;
     account->groups = claim_groups(claim, &referee->ground);
 }
 
