@@ -388,13 +388,21 @@ class JamTest(TrafficTest):
         self.open("a", [1, 0], [5, 0])
         self.assert_all_arrive()
 
-    def test_four_in_a_circle_all_arrive(self) -> None:
-        self.upload({"rows": ["...", "..#"]}, hold=True)
+    def turn_circle(self, rows: list[str]) -> None:
+        """Each of four in a square has the next one's place as its goal."""
+        self.upload({"rows": rows}, hold=True)
         corners = [[0, 0], [1, 0], [1, 1], [0, 1]]
         for i, corner in enumerate(corners):
             self.open(f"v{i}", corner, corners[(i + 1) % 4], may_yield=True)
         self.set_traffic(hold=False)
+
+    def test_four_in_a_circle_all_arrive(self) -> None:
+        self.turn_circle(["...", "..."])
         self.assert_all_arrive()
+
+    def test_a_circle_that_cannot_turn_comes_to_rest_as_stuck(self) -> None:
+        self.turn_circle(["...", "..#"])
+        self.assert_route(self.drive()["v1"], status="stuck", reason="no_room")
 
     def test_the_deepest_in_a_dead_end_gets_out(self) -> None:
         self.upload({"rows": [".......", "...####", "...####"]}, hold=True)
