@@ -26,11 +26,13 @@ void explain_report(const Call *call, const Report *report, Status status, bool 
         break;
     case STATUS_NEEDS_TRAFFIC:
         problem_set(object->problem, PROBLEM_TRAFFIC_CONFLICT,
-                    "Nothing holds a vehicle while traffic is off. Switch it on with PUT /v1/maps/%s/traffic.", call->map.text);
+                    "Nothing holds a vehicle while traffic is off. Switch it on with PUT /v1/maps/%s/traffic.",
+                    call->map.text);
         break;
     case STATUS_IS_RELEASED:
         problem_set(object->problem, PROBLEM_RELEASED,
-                    "Steps are released to session \"%s\". Have it report stopped, or add ?force=true once it is off the floor.",
+                    "Steps are released to session \"%s\". Have it report stopped, or add ?force=true once it is off "
+                    "the floor.",
                     report->session.text);
         break;
     case STATUS_NEEDS_STOP:
@@ -39,9 +41,10 @@ void explain_report(const Call *call, const Report *report, Status status, bool 
                     report->session.text);
         break;
     case STATUS_DOES_NOT_FIT:
-        field_fail(&vehicle, PROBLEM_TRAFFIC_CONFLICT,
-                   "would not fit what is released to it: another vehicle, an obstacle or a gate is too near. Report it "
-                   "with stopped, where there is room.");
+        field_fail(
+            &vehicle, PROBLEM_TRAFFIC_CONFLICT,
+            "would not fit what is released to it: another vehicle, an obstacle or a gate is too near. Report it "
+            "with stopped, where there is room.");
         break;
     case STATUS_TOO_WIDE:
         field_fail(&radius, PROBLEM_BAD_VALUE, "and margin may come to %g together, which is %d cells. Are they in %s?",

@@ -164,8 +164,12 @@ bool call_read(Call *call) {
     const Endpoint *endpoint = call->endpoint;
     const Query *query = &call->query;
     Command *command = &call->command;
-    command->wishes = (Wishes){.since = query->since, .cells_meant = query->cells_meant, .smooth = query->style.form == TRACE_SMOOTH,
-                               .records = query->trace, .sketch = query->search, .force = query->force};
+    command->wishes = (Wishes){.since = query->since,
+                               .cells_meant = query->cells_meant,
+                               .smooth = query->style.form == TRACE_SMOOTH,
+                               .records = query->trace,
+                               .sketch = query->search,
+                               .force = query->force};
     command->dry_run = query->dry_run;
     command->survey.same_frame = query->same_frame;
     bool read = true;

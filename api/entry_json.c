@@ -35,8 +35,7 @@ static bool read_station_place(const Field *field, Station *station, size_t inde
 static Entry *read_station(const Field *object, const Id *name) {
     const Field list = places_of(object);
     size_t count = 0;
-    if ((list.value != object->value && !field_object(object, "station, id, places")) ||
-        !field_array(&list, &count)) {
+    if ((list.value != object->value && !field_object(object, "station, id, places")) || !field_array(&list, &count)) {
         return NULL;
     }
     if (!count || count > STATION_MAX_PLACES) {
@@ -196,7 +195,8 @@ size_t entry_json_size(GridRoster roster, const Entry *entry) {
     }
     const size_t places =
         roster_holds_zones(roster) ? ((const Zone *)entry)->where.count : ((const Station *)entry)->count;
-    return ENTRY_BYTES + places * PLACE_BYTES + (roster == ROSTER_ZONES ? ((const Zone *)entry)->open_count * ID_MAX_LENGTH : 0);
+    return ENTRY_BYTES + places * PLACE_BYTES +
+           (roster == ROSTER_ZONES ? ((const Zone *)entry)->open_count * ID_MAX_LENGTH : 0);
 }
 
 size_t roster_json_size(const Grid *grid, GridRoster roster) {

@@ -38,15 +38,24 @@ void holding_write(Buffer *out, const Holding *holding) {
     buffer_add_text(out, holding->must_stop ? ",\"stop\":true,\"stops\":[" : ",\"stops\":[");
     for (uint32_t i = holding->at; i <= holding->end; i++) {
         const Stop *stop = holding_stop(holding, i);
-        const double numbers[STOP_NUMBERS] = {stop->point.x,         stop->point.y,            stop->floor,
-                                              number_of(stop->link), number_of(stop->element), number_of(stop->stance)};
+        const double numbers[STOP_NUMBERS] = {
+            stop->point.x,          stop->point.y, stop->floor, number_of(stop->link), number_of(stop->element),
+            number_of(stop->stance)};
         write_numbers(out, i == holding->at, numbers, STOP_NUMBERS);
     }
     buffer_add_text(out, "],\"wake\":[");
     for (const Swath *swath = holding->wake; swath < holding->wake + holding->wake_count; swath++) {
-        const double numbers[SWATH_NUMBERS] = {
-            swath->from.x, swath->from.y, swath->to.x, swath->to.y, swath->radius, number_of(swath->elements[0]),
-            number_of(swath->elements[1]), number_of(swath->elements[2]), swath->floors[0], swath->floors[1], swath->is_curved};
+        const double numbers[SWATH_NUMBERS] = {swath->from.x,
+                                               swath->from.y,
+                                               swath->to.x,
+                                               swath->to.y,
+                                               swath->radius,
+                                               number_of(swath->elements[0]),
+                                               number_of(swath->elements[1]),
+                                               number_of(swath->elements[2]),
+                                               swath->floors[0],
+                                               swath->floors[1],
+                                               swath->is_curved};
         write_numbers(out, swath == holding->wake, numbers, SWATH_NUMBERS);
     }
     buffer_add_text(out, "]}");
@@ -57,13 +66,18 @@ static bool read_places(const Field *stops, const Field *wake, Holding *holding)
     bool read = true;
     for (uint32_t i = 0; read && i <= holding->end; i++) {
         read = read_numbers(stops, i, n, STOP_NUMBERS);
-        const Stop stop = {{n[0], n[1]}, STOP_NONE, index_of(n[3]), index_of(n[4]), index_of(n[5]), 0, (uint8_t)index_of(n[2])};
+        const Stop stop = {{n[0], n[1]},   STOP_NONE, index_of(n[3]),         index_of(n[4]),
+                           index_of(n[5]), 0,         (uint8_t)index_of(n[2])};
         holding->itinerary->points[i] = (Milestone){stop, 0, 0};
     }
     for (uint32_t i = 0; read && i < holding->wake_count; i++) {
         read = read_numbers(wake, i, n, SWATH_NUMBERS);
-        holding->wake[i] = (Swath){{n[0], n[1]}, {n[2], n[3]}, n[4], {index_of(n[5]), index_of(n[6]), index_of(n[7])},
-                                   {(uint8_t)index_of(n[8]), (uint8_t)index_of(n[9])}, n[10] > 0};
+        holding->wake[i] = (Swath){{n[0], n[1]},
+                                   {n[2], n[3]},
+                                   n[4],
+                                   {index_of(n[5]), index_of(n[6]), index_of(n[7])},
+                                   {(uint8_t)index_of(n[8]), (uint8_t)index_of(n[9])},
+                                   n[10] > 0};
     }
     holding->here = holding->itinerary->points->stop;
     return read;

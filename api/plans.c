@@ -99,8 +99,9 @@ static bool read_question(const Field *root, Question *question) {
 }
 
 bool read_plan(Call *call, json_t *body) {
-    static const char KEYS[] = "start, goal, vehicle, algorithm, heuristic, weight, changes, source, budget_ms, window, "
-                              "queue_cap, seed, max_samples";
+    static const char KEYS[] =
+        "start, goal, vehicle, algorithm, heuristic, weight, changes, source, budget_ms, window, "
+        "queue_cap, seed, max_samples";
     Command *command = &call->command;
     const Field root = field_root(body, &call->problem);
     const Field goal = field_member(&root, "goal");

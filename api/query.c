@@ -203,8 +203,7 @@ static bool read_parameter(Text name, Text encoded, const char *allowed, Query *
         }
     }
     return problem_set(problem, PROBLEM_UNKNOWN_KEY, "?%.*s is not known here. This call takes %s.",
-                       excerpt_length(name.size), name.data,
-                       *allowed ? allowed : "no parameters");
+                       excerpt_length(name.size), name.data, *allowed ? allowed : "no parameters");
 }
 
 static bool check_order(const Query *query, Problem *problem) {
@@ -215,7 +214,7 @@ static bool check_order(const Query *query, Problem *problem) {
     } parts[] = {{"version", *order->version.text},           {"header_id", order->has_header_id},
                  {"manufacturer", *order->manufacturer.text}, {"serial_number", *order->serial_number.text},
                  {"order_id", *order->order_id.text},         {"map_id", *order->map_id.text},
-                 {"update_id", order->has_update_id}, {"from_step", order->has_from_step}};
+                 {"update_id", order->has_update_id},         {"from_step", order->has_from_step}};
     enum { REQUIRED = 5 };
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         if (parts[i].given && query->format != AS_ORDER) {
@@ -230,7 +229,8 @@ static bool check_order(const Query *query, Problem *problem) {
         }
     }
     return (order->has_from_step ? order->has_update_id : !order->update_id) ||
-           problem_set(problem, PROBLEM_MISSING_KEY, "?%s is missing. An update of an order needs update_id and from_step.",
+           problem_set(problem, PROBLEM_MISSING_KEY,
+                       "?%s is missing. An update of an order needs update_id and from_step.",
                        order->has_from_step ? "update_id" : "from_step");
 }
 

@@ -92,7 +92,8 @@ void explain_effects(Call *call) {
     } else if (traffic_explain(status, (command->survey.grid ? command->survey.grid : effects->grid)->frame, problem)) {
         return;
     } else if (status == STATUS_NO_ENTRY && command->entry) {
-        field_fail(&root, PROBLEM_MISSING_KEY, "must say where, since there is no gate \"%s\" yet.", command->name.text);
+        field_fail(&root, PROBLEM_MISSING_KEY, "must say where, since there is no gate \"%s\" yet.",
+                   command->name.text);
     } else if (status == STATUS_NO_ENTRY) {
         call_fail_no_entry(call);
     } else if (status == STATUS_STATION_IN_USE) {

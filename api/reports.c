@@ -22,8 +22,7 @@ bool read_open(Call *call, json_t *body) {
 
 bool read_position(Call *call, json_t *body) {
     const Field root = field_root(body, &call->problem);
-    return begin_report(call, REPORT_UPDATE) &&
-           report_read(&root, REPORT_KEYS, "position", call->command.reports);
+    return begin_report(call, REPORT_UPDATE) && report_read(&root, REPORT_KEYS, "position", call->command.reports);
 }
 
 bool read_goal(Call *call, json_t *body) {
@@ -48,7 +47,8 @@ bool read_hold(Call *call, json_t *body) {
     report->flags[FLAG_HOLD] = SWITCH_KEEP;
     report->flags[FLAG_OPERATOR_HOLD] = is_held ? SWITCH_ON : SWITCH_OFF;
     return has_position || !report->is_stopped ||
-           field_fail(&position, PROBLEM_MISSING_KEY, "is missing. With stopped, it must say where the vehicle stands.");
+           field_fail(&position, PROBLEM_MISSING_KEY,
+                      "is missing. With stopped, it must say where the vehicle stands.");
 }
 
 bool read_look(Call *call, json_t *body) {

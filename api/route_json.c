@@ -190,7 +190,8 @@ void stats_write(Buffer *out, const RouteStats *stats) {
 
 void route_write_way(Buffer *out, const Route *route, RouteStyle style, const Place *aim) {
     const Release *release = route->trip.release;
-    const StatusName *name = release && release->plight ? &PLIGHT_NAMES[release->plight] : &STATUS_NAMES[route->way.status];
+    const StatusName *name =
+        release && release->plight ? &PLIGHT_NAMES[release->plight] : &STATUS_NAMES[route->way.status];
     buffer_add_text(out, ",\"status\":\"");
     buffer_add_text(out, name->status);
     if (name->reason) {

@@ -43,8 +43,9 @@ bool traffic_explain(Status status, const Frame *frame, Problem *problem) {
                     "Traffic on a ROS map needs a pitch: the metres between the points of the lattice that vehicles "
                     "drive on. A little over the width of a vehicle with its tolerance suits most sites.");
     } else if (status == STATUS_NEEDS_PITCH) {
-        problem_set(problem, PROBLEM_WRONG_UNITS,
-                    "A pitch is in metres, but the map has no resolution. Set it to null, and vehicles drive on cells.");
+        problem_set(
+            problem, PROBLEM_WRONG_UNITS,
+            "A pitch is in metres, but the map has no resolution. Set it to null, and vehicles drive on cells.");
     } else if (status == STATUS_TOO_MANY_SPOTS) {
         problem_set(problem, PROBLEM_TOO_LARGE, "The lattice would have over %d points. Give it a larger pitch.",
                     NETWORK_MOST_SPOTS);
@@ -56,8 +57,8 @@ bool traffic_explain(Status status, const Frame *frame, Problem *problem) {
 
 void traffic_write(Buffer *out, const TrafficRules *own) {
     const TrafficRules rules = traffic_rules_or_defaults(own);
-    buffer_add_format(out, "\"enabled\":%s,\"hold\":%s,\"release_ahead\":%u,\"stall_after_s\":", rules.enabled ? "true" : "false",
-                      rules.hold ? "true" : "false", rules.release_ahead);
+    buffer_add_format(out, "\"enabled\":%s,\"hold\":%s,\"release_ahead\":%u,\"stall_after_s\":",
+                      rules.enabled ? "true" : "false", rules.hold ? "true" : "false", rules.release_ahead);
     life_write(out, rules.stall_after_ms);
     buffer_add_text(out, rules.pitch > 0 ? ",\"pitch\":" : ",\"pitch\":null");
     if (rules.pitch > 0) {

@@ -145,8 +145,10 @@ bool report_read_stored(const Field *object, Report *report) {
     const Field came_by = field_member(object, "came_by");
     const Field holding = field_member(object, "holding");
     int64_t stance = 0;
-    const bool read = report_read(object, "start, goal, vehicle, seq, came_by, hold, may_yield, operator_hold, unconfirmed, holding", "start", report) &&
-                      (!came_by.value || field_whole(&came_by, 0, UINT32_MAX, &stance));
+    const bool read =
+        report_read(object, "start, goal, vehicle, seq, came_by, hold, may_yield, operator_hold, unconfirmed, holding",
+                    "start", report) &&
+        (!came_by.value || field_whole(&came_by, 0, UINT32_MAX, &stance));
     report->came_by = (uint32_t)stance;
     report->release = read && holding.value ? holding_read(&holding) : NULL;
     return read && (report->release || !holding.value);

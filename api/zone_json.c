@@ -35,8 +35,8 @@ static bool read_rules(const Field *object, ZoneRules *rules) {
     const Field one_way = field_member(object, "one_way");
     const Field types = field_member(object, "types");
     const Field loaded = field_member(object, "loaded");
-    return read_flag(object, "blocked", &rules->blocked) && read_flag(object, "gate", &rules->is_gate) && read_flag(object, "allow_exit", &rules->allow_exit) &&
-           field_weight(&cost, &rules->weight) &&
+    return read_flag(object, "blocked", &rules->blocked) && read_flag(object, "gate", &rules->is_gate) &&
+           read_flag(object, "allow_exit", &rules->allow_exit) && field_weight(&cost, &rules->weight) &&
            (!field_is_given(&speed) || field_number(&speed, LEAST_SPEED, MOST_SPEED, &rules->max_speed)) &&
            (!field_is_given(&one_way) || read_direction(&one_way, &rules->one_way)) &&
            (!field_is_given(&types) || read_types(&types, rules)) &&
@@ -49,11 +49,12 @@ static bool is_one_way(const ZoneRules *rules) {
 
 static bool read_open_for(const Field *list, Zone *zone) {
     size_t count = 0;
-    bool read = field_array(list, &count) &&
-                (zone->rules.is_gate || field_fail(list, PROBLEM_BAD_VALUE, "is only for a zone with \"gate\": true.")) &&
-                (count <= GATE_MAX_SESSIONS ||
-                 field_fail(list, PROBLEM_TOO_LARGE, "may hold %d sessions. \"*\" opens it for all.", GATE_MAX_SESSIONS)) &&
-                (zone_reserve_sessions(zone, count) || problem_no_memory(list->problem));
+    bool read =
+        field_array(list, &count) &&
+        (zone->rules.is_gate || field_fail(list, PROBLEM_BAD_VALUE, "is only for a zone with \"gate\": true.")) &&
+        (count <= GATE_MAX_SESSIONS ||
+         field_fail(list, PROBLEM_TOO_LARGE, "may hold %d sessions. \"*\" opens it for all.", GATE_MAX_SESSIONS)) &&
+        (zone_reserve_sessions(zone, count) || problem_no_memory(list->problem));
     for (size_t i = 0; read && i < count; i++) {
         const Field session = field_item(list, i);
         zone->open_for[i] = (Id){"*"};
@@ -77,7 +78,8 @@ static bool read_members(const Field *object, const char *keys, int64_t now_ms, 
     const ZoneRules *rules = &zone->rules;
     int64_t life_ms = 0;
     const Field open_for = field_member(object, "open_for");
-    zone->is_placeless = (field_is_given(&open_for) || json_is_true(field_member(object, "gate").value)) && !says_where(object);
+    zone->is_placeless =
+        (field_is_given(&open_for) || json_is_true(field_member(object, "gate").value)) && !says_where(object);
     zone->rules.is_gate = zone->is_placeless;
     if (!field_object(object, keys) || !(zone->is_placeless || where_read(object, &zone->where)) ||
         !read_rules(object, &zone->rules) || (field_is_given(&open_for) && !read_open_for(&open_for, zone)) ||
@@ -91,15 +93,15 @@ static bool read_members(const Field *object, const char *keys, int64_t now_ms, 
 }
 
 bool zone_read(const Field *object, int64_t now_ms, Zone *zone) {
-    static const char KEYS[] = "zone, " WHERE_KEYS ", blocked, cost, max_speed, one_way, types, loaded, allow_exit, gate, open_for, ttl_s";
+    static const char KEYS[] =
+        "zone, " WHERE_KEYS ", blocked, cost, max_speed, one_way, types, loaded, allow_exit, gate, open_for, ttl_s";
     return read_members(object, KEYS, now_ms, zone);
 }
 
 bool area_read(const Field *object, int64_t now_ms, Zone *area) {
     const Field source = field_member(object, "source");
     ZoneRules *rules = &area->rules;
-    return read_members(object, "area, cell, rect, polygon, blocked, cost, wall, source, ttl_s", now_ms,
-                        area) &&
+    return read_members(object, "area, cell, rect, polygon, blocked, cost, wall, source, ttl_s", now_ms, area) &&
            read_flag(object, "wall", &rules->is_wall) &&
            (!field_is_given(&source) || field_id(&source, &rules->source)) &&
            field_expect(object,

@@ -186,7 +186,10 @@ void sites_sweep(Sites *sites) {
 
 /* The site takes calls at once: each waits only for the sessions that it concerns. */
 static bool restore(Tenant *tenant, LoadedMap *map) {
-    const Command command = {.kind = COMMAND_REPORT, .now_ms = store_clock_ms(tenant->sites->store), .reports = map->sessions, .report_count = map->session_count};
+    const Command command = {.kind = COMMAND_REPORT,
+                             .now_ms = store_clock_ms(tenant->sites->store),
+                             .reports = map->sessions,
+                             .report_count = map->session_count};
     const bool begun = open_site(tenant, map->stored.grid, map->version) && run_chore(tenant, &command);
     map->sessions = begun ? NULL : map->sessions;
     plan_sweep(tenant);

@@ -35,8 +35,7 @@ static bool put_value(void *context, Cell cell, uint16_t value) {
 
 bool furnish_layers(const Field *layers, Survey *survey, uint32_t floor) {
     const Frame *frame = survey->grid->frame;
-    bool read =
-        field_object(layers, frame->graph ? "blocks, costs" : "surcharges, blocks, costs, keepout, speeds");
+    bool read = field_object(layers, frame->graph ? "blocks, costs" : "surcharges, blocks, costs, keepout, speeds");
     for (GridLayer layer = GRID_LAYOUT; read && layer < GRID_LAYERS; layer++) {
         const LayerForm *form = &LAYER_FORMS[layer];
         const Field runs = field_member(layers, form->key);

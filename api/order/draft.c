@@ -39,7 +39,8 @@ static json_int_t parts_of(const OrderDraft *draft) {
 
 static json_t *add_part(OrderDraft *draft, json_t *list, const char *key, const char *id) {
     append(draft, list,
-           json_pack("{s:s, s:I, s:b, s:[]}", key, id, "sequenceId", draft->first_sequence + parts_of(draft), "released", parts_of(draft) < draft->base_parts, "actions"));
+           json_pack("{s:s, s:I, s:b, s:[]}", key, id, "sequenceId", draft->first_sequence + parts_of(draft),
+                     "released", parts_of(draft) < draft->base_parts, "actions"));
     return draft->failed ? NULL : last_of(list);
 }
 
@@ -143,8 +144,8 @@ void order_add_action(OrderDraft *draft, json_t *actions, const char *offered, c
     if (!blocking || (!is_third(draft) && strcmp(blocking, "SINGLE") == 0)) {
         blocking = "HARD";
     }
-    json_t *id = json_sprintf("%s-%" JSON_INTEGER_FORMAT "-%zu", draft->header->order_id.text, draft->first_sequence + parts_of(draft) - 1,
-                              json_array_size(actions));
+    json_t *id = json_sprintf("%s-%" JSON_INTEGER_FORMAT "-%zu", draft->header->order_id.text,
+                              draft->first_sequence + parts_of(draft) - 1, json_array_size(actions));
     append(draft, actions,
            json_pack("{s:o, s:s, s:s, s:o}", "actionId", id, "actionType",
                      errand ? errand->action.text : json_string_value(json_object_get(offer, "action")), "blockingType",
@@ -159,11 +160,11 @@ json_t *order_finish(OrderDraft *draft, int64_t now_ms) {
     struct tm parts;
     char time[32];
     strftime(time, sizeof time, "%FT%T", gmtime_r(&seconds, &parts));
-    json_t *order =
-        json_pack("{s:I, s:o, s:s, s:s, s:s, s:s, s:I, s:o, s:o}", "headerId", (json_int_t)header->header_id,
-                  "timestamp", json_sprintf("%s.%03dZ", time, (int)(now_ms % 1000)), "version", header->version.text,
-                  "manufacturer", header->manufacturer.text, "serialNumber", header->serial_number.text, "orderId",
-                  header->order_id.text, "orderUpdateId", (json_int_t)header->update_id, "nodes", draft->nodes, "edges", draft->edges);
+    json_t *order = json_pack(
+        "{s:I, s:o, s:s, s:s, s:s, s:s, s:I, s:o, s:o}", "headerId", (json_int_t)header->header_id, "timestamp",
+        json_sprintf("%s.%03dZ", time, (int)(now_ms % 1000)), "version", header->version.text, "manufacturer",
+        header->manufacturer.text, "serialNumber", header->serial_number.text, "orderId", header->order_id.text,
+        "orderUpdateId", (json_int_t)header->update_id, "nodes", draft->nodes, "edges", draft->edges);
     if (draft->failed) {
         json_decref(order);
         return NULL;

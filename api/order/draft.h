@@ -8,7 +8,7 @@ typedef struct {
     json_t *nodes, *edges;
     json_int_t first_sequence;
     json_int_t base_parts; /* the nodes and edges that are released */
-    bool failed; /* memory ran out */
+    bool failed;           /* memory ran out */
 } OrderDraft;
 
 typedef struct {

@@ -214,12 +214,14 @@ static bool find_base(Writer *writer, Problem *problem) {
     const uint64_t last = holding->step + holding_steps(holding);
     if (holding->must_stop) {
         return problem_set(problem, PROBLEM_TRAFFIC_CONFLICT,
-                           "Session \"%s\" must stop. Cancel its order, report stopped, and ask for a new one.", route->session.text);
+                           "Session \"%s\" must stop. Cancel its order, report stopped, and ask for a new one.",
+                           route->session.text);
     }
     if (first < holding->step || first > last) {
         return problem_set(problem, PROBLEM_TRAFFIC_CONFLICT,
                            "?from_step is %" PRIu64 ", but the release runs from step %" PRIu64 " to %" PRIu64
-                           ". Cancel the order, report stopped, and ask for a new one.", first, holding->step, last);
+                           ". Cancel the order, report stopped, and ask for a new one.",
+                           first, holding->step, last);
     }
     writer->skipped = (uint32_t)(first - holding->step);
     writer->draft.first_sequence = (json_int_t)(2 * (first - holding->first_step));
@@ -268,5 +270,7 @@ void order_write(Call *call, const Route *route) {
 
 size_t order_size(const Route *route) {
     const Way *way = &route->way;
-    return LEG_BYTES * (1 + (way->path ? way->path->count - way->next : way->is_free ? way->line->count : way_steps(way)));
+    return LEG_BYTES * (1 + (way->path      ? way->path->count - way->next
+                             : way->is_free ? way->line->count
+                                            : way_steps(way)));
 }

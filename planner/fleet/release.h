@@ -62,7 +62,7 @@ typedef struct {
     uint64_t step, first_step; /* the second: where it was last said to stand */
     bool must_stop;
 
-    Swath *wake;         /* no longer released, but not known to be clear */
+    Swath *wake; /* no longer released, but not known to be clear */
     uint32_t wake_count;
 } Holding;
 

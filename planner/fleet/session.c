@@ -142,7 +142,8 @@ static bool wants_line(const Task *task) {
 }
 
 static bool wants_sketch(const Task *task) {
-    return id_equal(&task->batch->wishes->sketch, &task->answer.route.session) && !fleet_is_directed(task->session->fleet);
+    return id_equal(&task->batch->wishes->sketch, &task->answer.route.session) &&
+           !fleet_is_directed(task->session->fleet);
 }
 
 /* Once nobody watches, the latest recording goes too. */
@@ -408,7 +409,8 @@ static void make_due(Session *session, Task *task) {
 static void store_trip(const Session *session, bool routine) {
     const FleetListener *listener = &session->fleet->listener;
     if (listener->trip_changed) {
-        listener->trip_changed(listener->context, &session->route.session, session->open ? &session->trip : NULL, routine);
+        listener->trip_changed(listener->context, &session->route.session, session->open ? &session->trip : NULL,
+                               routine);
     }
 }
 
@@ -453,7 +455,8 @@ void session_commit(Session *session, const Task *task) {
 
 void session_direct(Session *session, const SessionNews *news) {
     Route *route = &session->route;
-    const size_t bytes = sizeof *session + way_bytes(news->way) + news->release->holding.itinerary->count * sizeof(Milestone);
+    const size_t bytes =
+        sizeof *session + way_bytes(news->way) + news->release->holding.itinerary->count * sizeof(Milestone);
     if (bytes != session->reserved_bytes) {
         search_pool_adjust(&session->fleet->host->searches, session->reserved_bytes, bytes);
         session->reserved_bytes = bytes;

@@ -26,8 +26,8 @@ struct Session {
     Pilot *pilot;
     uint32_t replans_to_record;
     Recording *recording; /* of the latest of those that searched */
-    struct Mover *mover; /* under traffic, like the next */
-    bool owes_store;     /* a report that is no routine one has taken effect */
+    struct Mover *mover;  /* under traffic, like the next */
+    bool owes_store;      /* a report that is no routine one has taken effect */
     Fleet *fleet;
 };
 

@@ -86,7 +86,8 @@ Status zone_place(Zone *zone, const Grid *grid, bool cells_meant, size_t *fault)
     const Point way = zone->rules.one_way;
     zone->against =
         headings_against(first->form == PLACE_POSE ? frame_direction(grid->frame, first->floor, way, PLACE_CELL) : way);
-    const size_t bytes = sizeof *zone + expanded.count * sizeof(Place) + zone->areas.capacity * sizeof(Rect) + zone->open_count * sizeof(Id);
+    const size_t bytes = sizeof *zone + expanded.count * sizeof(Place) + zone->areas.capacity * sizeof(Rect) +
+                         zone->open_count * sizeof(Id);
     return entry_charge(&zone->entry, grid_budget(grid), bytes) ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
@@ -94,10 +95,10 @@ bool zone_equal(const Zone *a, const Zone *b) {
     const ZoneRules *one = &a->rules;
     const ZoneRules *other = &b->rules;
     bool same = one->blocked == other->blocked && one->allow_exit == other->allow_exit &&
-                one->is_gate == other->is_gate && a->open_count == b->open_count && one->weight == other->weight && one->max_speed == other->max_speed &&
-                point_equal(one->one_way, other->one_way) && one->loaded == other->loaded &&
-                one->type_count == other->type_count && a->where.shape == b->where.shape &&
-                a->where.count == b->where.count &&
+                one->is_gate == other->is_gate && a->open_count == b->open_count && one->weight == other->weight &&
+                one->max_speed == other->max_speed && point_equal(one->one_way, other->one_way) &&
+                one->loaded == other->loaded && one->type_count == other->type_count &&
+                a->where.shape == b->where.shape && a->where.count == b->where.count &&
                 (a->where.shape != SHAPE_EDGE_ID || id_equal(a->where.stations, b->where.stations));
     for (size_t i = 0; same && i < one->type_count; i++) {
         same = id_equal(&one->types[i], &other->types[i]);

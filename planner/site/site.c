@@ -1,5 +1,5 @@
-/* Changes of the map take turns, while reports go on beside them. Under traffic, and while a change may bring that, reports
- * and reads take their turns too, and each change or report is followed by a run of the coordinator. */
+/* Changes of the map take turns, while reports go on beside them. Under traffic, and while a change may bring that,
+ * reports and reads take their turns too, and each change or report is followed by a run of the coordinator. */
 #include "planner/site/site.h"
 
 #include "planner/array.h"
@@ -211,7 +211,8 @@ static bool is_edit(const Command *command) {
 }
 
 static bool may_begin_traffic(const Command *command) {
-    return command->kind == COMMAND_TRAFFIC || (command->kind == COMMAND_REPLACE && command->survey.grid->traffic.enabled);
+    return command->kind == COMMAND_TRAFFIC ||
+           (command->kind == COMMAND_REPLACE && command->survey.grid->traffic.enabled);
 }
 
 static bool is_strict(const Command *command) {
@@ -269,7 +270,8 @@ static void finish_turn(Job *job) {
     while (site->in_hand) {
         Effects *effects = site->queue;
         const bool with_others = is_edit(effects->command) ? !effects->batch.unheard : effects->wishes.with_others;
-        const bool answered = whole && effects->status == STATUS_OK && traffic_answer(stage->traffic, &effects->batch, with_others);
+        const bool answered =
+            whole && effects->status == STATUS_OK && traffic_answer(stage->traffic, &effects->batch, with_others);
         end_first(site, answered ? STATUS_OK : STATUS_NO_MEMORY);
     }
     start_next(site);

@@ -45,9 +45,9 @@ typedef struct {
     Survey survey;           /* COMMAND_REPLACE */
     GridRoster roster;       /* COMMAND_ENTRY, like the next two */
     Id name;
-    Entry *entry;    /* NULL deletes */
+    Entry *entry;          /* NULL deletes */
     TrafficChange traffic; /* COMMAND_TRAFFIC */
-    Report *reports; /* COMMAND_REPORT */
+    Report *reports;       /* COMMAND_REPORT */
     size_t report_count;
     Question question; /* COMMAND_PLAN and COMMAND_MATRIX */
 } Command;

@@ -9,8 +9,9 @@ static uint64_t digest(uint64_t sum, uint64_t number) {
 }
 
 static uint64_t digest_verdict(const Traffic *traffic, const Mover *mover) {
-    uint64_t sum = digest(1, (uint64_t)mover->plight << 16U | (uint64_t)mover->status << 8U | (uint64_t)mover->is_silent << 2U |
-                                 (uint64_t)mover->has_arrived << 1U | is_held(traffic, mover));
+    uint64_t sum =
+        digest(1, (uint64_t)mover->plight << 16U | (uint64_t)mover->status << 8U | (uint64_t)mover->is_silent << 2U |
+                      (uint64_t)mover->has_arrived << 1U | is_held(traffic, mover));
     for (uint32_t i = 0; i < mover->blockers.count; i++) {
         sum = digest(sum, (uintptr_t)mover->blockers.movers[i]);
     }
@@ -72,7 +73,8 @@ static bool goes_on_as_told(const Holding *holding, const Holding *told) {
     for (uint32_t i = 1; same && holding->itinerary != told->itinerary && i < ahead; i++) {
         const Milestone *point = &holding->itinerary->points[holding->at + i];
         const Milestone *old = &told->itinerary->points[at + i];
-        same = stops_coincide(&point->stop, &old->stop) && point->stop.stance == old->stop.stance && point->rest == old->rest;
+        same = stops_coincide(&point->stop, &old->stop) && point->stop.stance == old->stop.stance &&
+               point->rest == old->rest;
     }
     return same;
 }
@@ -82,7 +84,8 @@ static bool has_same_gates(const Release *release, const Release *told, bool map
     bool same = !map_has_changed || release->gates.count == told->gates.count;
     const char *old = told->gates.text;
     const char *name = release->gates.text;
-    for (uint32_t i = 0; same && map_has_changed && i < told->gates.count; i++, old = name_after(old), name = name_after(name)) {
+    for (uint32_t i = 0; same && map_has_changed && i < told->gates.count;
+         i++, old = name_after(old), name = name_after(name)) {
         same = strcmp(old, name) == 0;
     }
     return same;
@@ -104,7 +107,9 @@ static bool draw(const Traffic *traffic, Mover *mover) {
     const bool has_way = mover->status == WAY_OK || holding_steps(holding);
     if (!has_way || mover->drawn != holding->itinerary || !way_is_found(way)) {
         way_free(way);
-        *way = (Way){.frame = frame_retain(traffic->network->frame), .moves = HEADING_STRAIGHT_COUNT, .goal_place = mover->guide.goal};
+        *way = (Way){.frame = frame_retain(traffic->network->frame),
+                     .moves = HEADING_STRAIGHT_COUNT,
+                     .goal_place = mover->guide.goal};
         way->goal = trip->has_goal && !(has_way && way->frame->graph)
                         ? trip_point(trip, way->frame, &way->goal_place)
                         : holding->itinerary->points[holding->itinerary->count - 1].stop.point;
@@ -129,7 +134,8 @@ bool bulletin_write(const Traffic *traffic, Mover *mover) {
         return true;
     }
     release_drop(mover->bulletin);
-    Release *release = mover->bulletin = draw(traffic, mover) ? release_new(&mover->holding, write_names(mover, NULL)) : NULL;
+    Release *release = mover->bulletin =
+        draw(traffic, mover) ? release_new(&mover->holding, write_names(mover, NULL)) : NULL;
     if (!release) {
         return false;
     }
@@ -138,7 +144,8 @@ bool bulletin_write(const Traffic *traffic, Mover *mover) {
     release->is_silent = mover->is_silent;
     release->is_held = is_held(traffic, mover);
     if (traffic->is_rehearsal && told) {
-        mover->is_news = release->holding.must_stop != told->holding.must_stop || !way_has_cost(&mover->way) != !way_has_cost(&mover->session->route.way) ||
+        mover->is_news = release->holding.must_stop != told->holding.must_stop ||
+                         !way_has_cost(&mover->way) != !way_has_cost(&mover->session->route.way) ||
                          !can_be_driven(mover->view, &told->holding);
     } else {
         mover->is_news |= !told || verdict != mover->verdict || !goes_on_as_told(&release->holding, &told->holding) ||
@@ -157,9 +164,12 @@ static bool holds_the_same(const Holding *a, const Holding *b) {
 void bulletin_publish(Mover *mover) {
     const Release *told = mover_trip(mover)->release;
     const Holding *holding = &mover->bulletin->holding;
-    const SessionNews news = {&mover->way, mover->bulletin, mover->is_news, mover->has_reported,
-                              !told || !holds_the_same(holding, &told->holding), {mover->guide.expanded, 0,
-                              mover->guide.search ? search_bytes(mover->guide.search) : 0}};
+    const SessionNews news = {&mover->way,
+                              mover->bulletin,
+                              mover->is_news,
+                              mover->has_reported,
+                              !told || !holds_the_same(holding, &told->holding),
+                              {mover->guide.expanded, 0, mover->guide.search ? search_bytes(mover->guide.search) : 0}};
     session_direct(mover->session, &news);
     release_drop(mover->bulletin);
     mover->bulletin = NULL;

@@ -1,6 +1,5 @@
 #include "planner/traffic/corridor.h"
 
-
 enum { LONGEST_CORRIDOR = 256 };
 
 static size_t neighbours_of(const View *view, const Stop *stop, Stop found[JUNCTION_DEGREE]) {
@@ -27,7 +26,8 @@ static bool comes_out(const Mover *mover, const Walk *walk) {
     const Holding *holding = &mover->holding;
     const uint32_t reach = holding->end + walk->depth + 2;
     for (uint32_t i = holding->at + 1; i < holding->itinerary->count && i <= reach; i++) {
-        if (stops_coincide(holding_stop(holding, i), walk->junction) && stops_coincide(holding_stop(holding, i - 1), walk->mouth)) {
+        if (stops_coincide(holding_stop(holding, i), walk->junction) &&
+            stops_coincide(holding_stop(holding, i - 1), walk->mouth)) {
             return true;
         }
     }
@@ -44,7 +44,8 @@ static void meet(void *context, const Claim *claim) {
         return;
     } else if (comes_out(mover, walk) && (claim->kind != CLAIM_QUEUED || walk->is_on_course)) {
         walk->rival = mover;
-    } else if (claim->kind == CLAIM_RELEASED && (walk->is_on_course || mover_wants_on(mover) || mover_is_driving(mover))) {
+    } else if (claim->kind == CLAIM_RELEASED &&
+               (walk->is_on_course || mover_wants_on(mover) || mover_is_driving(mover))) {
         walk->occupant = mover;
     }
 }
@@ -62,8 +63,9 @@ static Mover *walk_through(const Traffic *traffic, const Mover *mover, const Hol
         }
         walk.is_on_course = index < course->itinerary->count && stops_coincide(holding_stop(course, index), &at);
         const Swath standing = mover_standing(mover, &at);
-        claims_find(&traffic->claims, &(ClaimQuery){&standing, false, CLAIM_RELEASED | CLAIM_OBSTACLE | CLAIM_QUEUED, mover},
-                    meet, &walk);
+        claims_find(&traffic->claims,
+                    &(ClaimQuery){&standing, false, CLAIM_RELEASED | CLAIM_OBSTACLE | CLAIM_QUEUED, mover}, meet,
+                    &walk);
         walk.is_shut |= degree < 2;
         const Stop *onward = &found[degree == 2 && stops_coincide(found, &behind)];
         behind = at;

@@ -9,8 +9,7 @@ enum { MOST_RINGS = 8 };
 
 /* Rounding up keeps an estimate consistent. */
 static Cost coarsened(const Network *network, Cost cost) {
-    return cost >= COST_INFINITE ? COST_INFINITE
-                                 : (cost + ((Cost)1 << network->cost_shift) - 1) >> network->cost_shift;
+    return cost >= COST_INFINITE ? COST_INFINITE : (cost + ((Cost)1 << network->cost_shift) - 1) >> network->cost_shift;
 }
 
 static Stop stop_on(const Network *network, Node node, uint32_t link) {
@@ -32,7 +31,8 @@ static uint32_t list_rides(const View *view, Node node, EdgeSide side, Edge *edg
     const Cell cell = network->cells[node];
     uint32_t count = 0;
     for (Ride ride = {0}; frame_next_ride(network->frame, cell, &ride);) {
-        const uint32_t link = lattice_ride(network, frame_landing_at(network->frame, side == EDGES_OUT ? ride.to : cell));
+        const uint32_t link =
+            lattice_ride(network, frame_landing_at(network->frame, side == EDGES_OUT ? ride.to : cell));
         edges[count] = (Edge){lattice_node_at(network, point_of(ride.to)), link, coarsened(network, ride.fare)};
         count += terrain_is_clear(view->terrain, cell) && terrain_is_clear(view->terrain, ride.to);
     }
@@ -46,7 +46,8 @@ static uint32_t list_edges(const Space *space, Node node, EdgeSide side, Edge *e
     for (uint32_t heading = 0; heading < HEADING_STRAIGHT_COUNT; heading++) {
         const uint32_t out = lattice_link(node, heading);
         const Node other = network->heads[out];
-        const uint32_t link = side == EDGES_OUT || other == STOP_NONE ? out : lattice_link(other, heading_opposite(heading));
+        const uint32_t link =
+            side == EDGES_OUT || other == STOP_NONE ? out : lattice_link(other, heading_opposite(heading));
         edges[count] = (Edge){other, link, view->tolls[link]};
         count += view->tolls[link] < COST_INFINITE;
     }
@@ -123,7 +124,8 @@ static bool seat(const View *view, const Stop *before, Stop *stop) {
         stop->link = lattice_ride(network, stop->element);
         return stop->element != STOP_NONE;
     }
-    for (uint32_t heading = 0; was_linked && before && before->node != STOP_NONE && node != STOP_NONE && heading < HEADING_STRAIGHT_COUNT;
+    for (uint32_t heading = 0;
+         was_linked && before && before->node != STOP_NONE && node != STOP_NONE && heading < HEADING_STRAIGHT_COUNT;
          heading++) {
         const uint32_t link = lattice_link(before->node, heading);
         stop->link = network->heads[link] == node ? link : stop->link;
@@ -169,10 +171,12 @@ static size_t find_legs(const View *view, const Stop *end, bool outwards, Depart
         const Rect lines = lattice_lines_in(network, box_around(end->point, 0), ring);
         for (Cell line = {0, lines.y0}; line.y <= lines.y1; line.y++) {
             for (line.x = lines.x0; line.x <= lines.x1 && count < MOST_DEPARTURES; line.x++) {
-                const Stop spot = stop_on(network, lattice_node(network, (uint32_t)line.x, (uint32_t)line.y), STOP_NONE);
+                const Stop spot =
+                    stop_on(network, lattice_node(network, (uint32_t)line.x, (uint32_t)line.y), STOP_NONE);
                 const bool is_in_line = (spot.point.x == end->point.x) != (spot.point.y == end->point.y);
                 if (!rect_contains(tried, line) && (end->node == STOP_NONE || is_in_line) &&
-                    is_on_floor(network, spot.node, end->floor) && terrain_is_clear(view->terrain, cell_at(spot.point))) {
+                    is_on_floor(network, spot.node, end->floor) &&
+                    terrain_is_clear(view->terrain, cell_at(spot.point))) {
                     legs[count] = (Departure){spot, outwards ? leg_toll(view, end->point, spot.point)
                                                              : leg_toll(view, spot.point, end->point)};
                     count += legs[count].toll < COST_INFINITE;
@@ -236,7 +240,6 @@ static size_t neighbours(const View *view, const Stop *stop, Stop found[JUNCTION
     }
     return count;
 }
-
 
 static void visit_spot(View *view, Node node, LinkVisitor *visit) {
     const Network *network = view->network;

@@ -1,6 +1,5 @@
 #include "planner/traffic/flow.h"
 
-
 /* A place passes a vehicle every other step at most, since none enters it before the last has left. A load is a share
  * of that. */
 #define CAPACITY 0.5F
@@ -11,7 +10,8 @@
 #define CROWDING 5.0F
 #define WAITING 2.2
 
-/* Going against the layout's lanes is free while the usual load is light, and costs so many tolls for each unit above. */
+/* Going against the layout's lanes is free while the usual load is light, and costs so many tolls for each unit above.
+ */
 #define LIGHT_LOAD 0.1
 #define AGAINST_LANE 140.0
 #define MOST_SURCHARGE 250.0F
@@ -87,9 +87,11 @@ static void work_out(const Flow *flow, double fleet, Surcharges *surcharges) {
         const uint32_t head = network->heads[link];
         const uint32_t reverse = network->reverses[link];
         const float load = head == STOP_NONE ? 0 : flow->loads[head];
-        const float surcharge = (flow->is_against[link] ? against_lane : 0) + (reverse == STOP_NONE ? 0 : AGAINST_FLOW * rate * flow->trips[reverse]) +
+        const float surcharge = (flow->is_against[link] ? against_lane : 0) +
+                                (reverse == STOP_NONE ? 0 : AGAINST_FLOW * rate * flow->trips[reverse]) +
                                 CROWDING * load * load * load * load + wait_rate * flow->waits[link];
-        surcharges->of[link] = (uint16_t)((surcharge < MOST_SURCHARGE ? surcharge : MOST_SURCHARGE) * (1 << SURCHARGE_SHIFT));
+        surcharges->of[link] =
+            (uint16_t)((surcharge < MOST_SURCHARGE ? surcharge : MOST_SURCHARGE) * (1 << SURCHARGE_SHIFT));
     }
 }
 
@@ -119,7 +121,8 @@ void flow_add_trip(Flow *flow, const Itinerary *itinerary, size_t fleet) {
     }
     flow->trip_count++;
     flow->step_count += itinerary->count;
-    const double due = fmax(TRIPS_BETWEEN_SURCHARGES * (double)fleet, (double)flow->network->link_count / LINKS_PER_TRIP);
+    const double due =
+        fmax(TRIPS_BETWEEN_SURCHARGES * (double)fleet, (double)flow->network->link_count / LINKS_PER_TRIP);
     Surcharges *fresh = (double)++flow->fresh_trips >= due && fleet ? surcharges_new(flow->network) : NULL;
     if (fresh) {
         work_out(flow, (double)fleet, fresh);

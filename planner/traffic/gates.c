@@ -55,9 +55,11 @@ static bool stroke_touches(const Frame *frame, const Zone *zone, const Stroke *s
     if (frame->graph) {
         return outline_touches(&zone->where, stroke->floor, stroke->from, stroke->to, radius);
     }
-    const Rect near = rect_grow(rect_between(cell_at(stroke->from), cell_at(stroke->to)), 1 + (int32_t)fmin(radius, GRID_MAX_SIDE));
+    const Rect near =
+        rect_grow(rect_between(cell_at(stroke->from), cell_at(stroke->to)), 1 + (int32_t)fmin(radius, GRID_MAX_SIDE));
     size_t cursor = 0;
-    for (Rect part; zone_next_part(zone, rect_intersection(near, frame_floor_rect(frame, stroke->floor)), &cursor, &part);) {
+    for (Rect part;
+         zone_next_part(zone, rect_intersection(near, frame_floor_rect(frame, stroke->floor)), &cursor, &part);) {
         if (stroke_touches_cells(stroke, part, radius)) {
             return true;
         }

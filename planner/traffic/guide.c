@@ -1,6 +1,5 @@
 #include "planner/traffic/guide.h"
 
-
 /* A vehicle that does not move is gone round at any cost, but a way through it is found if there is no other. */
 #define OBSTRUCTION_PRICE ((Cost)1 << 44U)
 
@@ -30,7 +29,8 @@ static uint32_t list_edges(const Space *space, Node node, EdgeSide side, Edge *e
     const Space *ground = &priced->view->ground.space;
     const uint32_t count = ground->edges(ground, node, side, edges);
     for (Edge *edge = edges; edge < edges + count; edge++) {
-        edge->cost = surcharged(priced, edge->cost, edge->heading) + price_of_marks(priced, priced->view->marks[edge->heading]);
+        edge->cost =
+            surcharged(priced, edge->cost, edge->heading) + price_of_marks(priced, priced->view->marks[edge->heading]);
     }
     return count;
 }
@@ -119,7 +119,8 @@ static SearchResult run_to_end(Search *search, const Space *space, Cost ceiling)
     return search_run(search, space, &(SearchOptions){.ceiling = ceiling}, &work);
 }
 
-static SearchResult search_for(Guide *guide, const Priced *priced, const Terminal *targets, size_t count, Cost ceiling) {
+static SearchResult search_for(Guide *guide, const Priced *priced, const Terminal *targets, size_t count,
+                               Cost ceiling) {
     const View *view = priced->view;
     const Space *space = &priced->space;
     if (!count || !guide->roots.count) {
@@ -135,8 +136,9 @@ static SearchResult search_for(Guide *guide, const Priced *priced, const Termina
         sound = search_lower(guide->search, space, view->falls[guide->falls_told % VIEW_FALLS]);
     }
     const uint64_t before = sound ? search_expansions(guide->search) : 0;
-    const SearchResult result =
-        sound && search_aim(guide->search, space, targets, count) ? run_to_end(guide->search, space, ceiling) : SEARCH_NO_MEMORY;
+    const SearchResult result = sound && search_aim(guide->search, space, targets, count)
+                                    ? run_to_end(guide->search, space, ceiling)
+                                    : SEARCH_NO_MEMORY;
     if (result == SEARCH_NO_MEMORY) {
         guide_drop_search(guide);
     } else {
@@ -191,9 +193,10 @@ Itinerary *guide_extend(const GuideQuestion *question, const Departure *steps, s
 
 static const Approach *approach_from(const Guide *guide, const Priced *priced, Node node) {
     const Approach *best = NULL;
-    for (const Approach *approach = guide->approaches.items; approach < guide->approaches.items + guide->approaches.count;
-         approach++) {
-        if (approach->node == node && (!best || price_of_approach(priced, approach) < price_of_approach(priced, best))) {
+    for (const Approach *approach = guide->approaches.items;
+         approach < guide->approaches.items + guide->approaches.count; approach++) {
+        if (approach->node == node &&
+            (!best || price_of_approach(priced, approach) < price_of_approach(priced, best))) {
             best = approach;
         }
     }
@@ -215,8 +218,9 @@ static Itinerary *follow_search(Guide *guide, const Priced *priced, const GuideQ
     }
     for (size_t i = 1; i < count; i++, point++) {
         point->stop = view_ground(view)->arrival(view, legs[i]);
-        point->rest = point->stop.floor == point[-1].stop.floor ? view->tolls[legs[i].heading]
-                                                                : view_ground(view)->toll(view, &point[-1].stop, &point->stop);
+        point->rest = point->stop.floor == point[-1].stop.floor
+                          ? view->tolls[legs[i].heading]
+                          : view_ground(view)->toll(view, &point[-1].stop, &point->stop);
         point->price = legs[i].cost;
     }
     const Approach *approach = approach_from(guide, priced, legs[count - 1].node);
@@ -233,8 +237,8 @@ static const Approach *approach_at_hand(const Guide *guide, const GuideQuestion 
     const View *view = question->view;
     const Frame *frame = view->network->frame;
     const Stop *from = holding_stop(question->holding, question->from);
-    for (const Approach *approach = guide->approaches.items; approach < guide->approaches.items + guide->approaches.count;
-         approach++) {
+    for (const Approach *approach = guide->approaches.items;
+         approach < guide->approaches.items + guide->approaches.count; approach++) {
         *last = (Departure){approach->last.stop, 0};
         if (frame->graph ? from->element == last->stop.element : stops_coincide(from, &last->stop)) {
             return approach;
@@ -263,7 +267,8 @@ SearchResult guide_plan(Guide *guide, const GuideQuestion *question, Itinerary *
         return *found ? SEARCH_FOUND : SEARCH_NO_MEMORY;
     }
     const size_t listed = view_departures(view, question->trip, from, departures);
-    const bool starts_on_node = !question->refused_count && from->node != STOP_NONE && listed && departures->stop.link != STOP_NONE;
+    const bool starts_on_node =
+        !question->refused_count && from->node != STOP_NONE && listed && departures->stop.link != STOP_NONE;
     Terminal targets[MOST_DEPARTURES] = {{from->node, 0}};
     size_t count = starts_on_node;
     for (size_t i = 0; !starts_on_node && i < listed; i++) {

@@ -1,5 +1,5 @@
-/* One vehicle's distances to its goal: the usual backward search over a view, with what traffic adds to each link. It is
- * resumed for whichever first steps are in question, and repairs itself as links close. */
+/* One vehicle's distances to its goal: the usual backward search over a view, with what traffic adds to each link. It
+ * is resumed for whichever first steps are in question, and repairs itself as links close. */
 #pragma once
 
 #include "planner/search/terminals.h"

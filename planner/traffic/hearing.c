@@ -58,14 +58,15 @@ static double project(const Network *network, const Holding *holding, uint32_t i
     return least;
 }
 
-/* A release may pass near itself, so only the first stretch of it that is within the tolerance counts. There a stop goes
- * before a place between two, and of several stops the nearest, or the last node that the pose names. In doubt the vehicle
- * has driven less, and keeps more. */
+/* A release may pass near itself, so only the first stretch of it that is within the tolerance counts. There a stop
+ * goes before a place between two, and of several stops the nearest, or the last node that the pose names. In doubt the
+ * vehicle has driven less, and keeps more. */
 static Sighted sight_pose(const Network *network, const Holding *holding, const Trip *trip) {
     const Place *place = &trip->position;
     const Point pose = trip_point(trip, network->frame, place);
     const double tolerance = trip_tolerance(trip, network->frame) + POINT_EPSILON;
-    const bool is_between = holding_steps(holding) && !stops_coincide(&holding->here, &holding->itinerary->points[holding->at].stop);
+    const bool is_between =
+        holding_steps(holding) && !stops_coincide(&holding->here, &holding->itinerary->points[holding->at].stop);
     Sighted sighted = {0};
     double stop_distance = INFINITY;
 
@@ -77,7 +78,8 @@ static Sighted sight_pose(const Network *network, const Holding *holding, const 
             stop_distance = distance;
             sighted = (Sighted){true, i, *stop};
         }
-        if (i == holding->end || (stop_distance == 0 && !place->has_last_node) || (sighted.is_on_release && off > tolerance)) {
+        if (i == holding->end || (stop_distance == 0 && !place->has_last_node) ||
+            (sighted.is_on_release && off > tolerance)) {
             break;
         }
         Stop between;
@@ -93,18 +95,22 @@ static Sighted sight(const View *view, const Holding *holding, const Trip *trip)
     if (trip->position.form != PLACE_NODE) {
         sighted = sight_pose(view->network, holding, trip);
     }
-    for (uint32_t i = holding->at; trip->position.form == PLACE_NODE && !sighted.is_on_release && i <= holding->end; i++) {
+    for (uint32_t i = holding->at; trip->position.form == PLACE_NODE && !sighted.is_on_release && i <= holding->end;
+         i++) {
         const Stop *stop = holding_stop(holding, i);
-        sighted = (Sighted){stop->element == trip->position.node && point_equal(stop->point, place_metres(&trip->position)), i, *stop};
+        sighted = (Sighted){
+            stop->element == trip->position.node && point_equal(stop->point, place_metres(&trip->position)), i, *stop};
     }
     return sighted.is_on_release ? sighted : (Sighted){false, holding->at, view_ground(view)->locate(view, trip)};
 }
 
-static bool step_fits(const Traffic *traffic, const Mover *mover, const Mover *changed, const Stop *from, const Stop *to) {
+static bool step_fits(const Traffic *traffic, const Mover *mover, const Mover *changed, const Stop *from,
+                      const Stop *to) {
     const Swath swath = from == to ? mover_standing(changed, to) : mover_swath(changed, from, to);
     const ClaimQuery query = {&swath, false, CLAIM_RELEASED | CLAIM_WAKE, mover};
     return (changed->view->body <= mover->view->body || !claims_find(&traffic->claims, &query, NULL, NULL)) &&
-           (from == to || (view_ground(changed->view)->can_drive(changed->view, from, to) && !mover_shut_gate(changed, from, to)));
+           (from == to ||
+            (view_ground(changed->view)->can_drive(changed->view, from, to) && !mover_shut_gate(changed, from, to)));
 }
 
 /* Whether what the report leaves of its release holds the vehicle that it has become. */
@@ -257,7 +263,8 @@ static bool stray(Traffic *traffic, Mover *mover, const Stop *here, const Report
     Holding *holding = &mover->holding;
     const bool was_driving = holding_steps(holding) > 0;
     const uint32_t wake_count = holding->wake_count;
-    if (!report->is_stopped && (was_driving || report_opens(report)) && !mover_leave_wake(mover, holding->at, holding->end)) {
+    if (!report->is_stopped && (was_driving || report_opens(report)) &&
+        !mover_leave_wake(mover, holding->at, holding->end)) {
         return false;
     }
     if (!stand(traffic, mover, here)) {
@@ -272,7 +279,8 @@ static bool drive(Traffic *traffic, Mover *mover, const Sighted *sighted, const 
     Holding *holding = &mover->holding;
     const uint32_t steps = sighted->at - holding->at;
     const bool has_moved = !stops_coincide(&sighted->here, &holding->here);
-    if (has_moved && report_opens(report) && !mover_leave_wake(mover, holding->at, sighted->at + (sighted->at < holding->end))) {
+    if (has_moved && report_opens(report) &&
+        !mover_leave_wake(mover, holding->at, sighted->at + (sighted->at < holding->end))) {
         return false;
     }
     if (report->is_stopped && !stand(traffic, mover, &sighted->here)) {
@@ -294,7 +302,8 @@ static Status take_position(Traffic *traffic, Mover *mover, const Sighted *sight
     if (report_opens(report) && holding->wake_count > MOST_WAKE) {
         return STATUS_NEEDS_STOP;
     }
-    if (!(sighted->is_on_release ? drive(traffic, mover, sighted, report) : stray(traffic, mover, &sighted->here, report))) {
+    if (!(sighted->is_on_release ? drive(traffic, mover, sighted, report)
+                                 : stray(traffic, mover, &sighted->here, report))) {
         return STATUS_NO_MEMORY;
     }
     if (report->is_stopped) {
@@ -304,7 +313,8 @@ static Status take_position(Traffic *traffic, Mover *mover, const Sighted *sight
     if (!holding->must_stop && !report_opens(report)) {
         holding->wake_count = 0;
     }
-    if (report->is_stopped || before.wake_count != holding->wake_count || !stops_coincide(&before.here, &holding->here)) {
+    if (report->is_stopped || before.wake_count != holding->wake_count ||
+        !stops_coincide(&before.here, &holding->here)) {
         mover_claim_holding(traffic, mover);
     }
     if (report->flags[FLAG_OPERATOR_HOLD] == SWITCH_KEEP) {
@@ -328,8 +338,8 @@ static void take_vehicle(Traffic *traffic, Mover *mover, View *view) {
 static Sighted sight_report(const View *view, const Mover *mover, const Trip *trip, const Report *report) {
     const Holding *holding = &mover->holding;
     Sighted sighted = report->has_position ? sight(view, holding, trip) : (Sighted){true, holding->at, holding->here};
-    if (report->is_stopped && trip->position.has_yaw && view->network->frame->graph && sighted.here.element != STOP_NONE &&
-        view->network->frame->graph->bars_turns) {
+    if (report->is_stopped && trip->position.has_yaw && view->network->frame->graph &&
+        sighted.here.element != STOP_NONE && view->network->frame->graph->bars_turns) {
         sighted.here.node = sighted.here.stance = STOP_NONE;
     }
     return sighted;

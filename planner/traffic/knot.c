@@ -76,7 +76,8 @@ static bool try_target(Knot *knot, bool may_retreat) {
     const size_t count = may_retreat ? list_retreats(knot, retreats) : 0;
     for (size_t i = 0; i < count && trial->work > 0; i++) {
         trial->way_count = 0;
-        if (trial_seek(trial, knot->hero, is_retreat, &retreats[i]) && trial_drive(trial, knot->hero, 0) && drive_through(knot)) {
+        if (trial_seek(trial, knot->hero, is_retreat, &retreats[i]) && trial_drive(trial, knot->hero, 0) &&
+            drive_through(knot)) {
             return true;
         }
         trial_undo(trial, 0);
@@ -94,8 +95,9 @@ static uint32_t find_target(Knot *knot, uint32_t least) {
         if (!trial_can_pass(&knot->trial, hero, holding_stop(holding, i - 1), &point->stop)) {
             return 0;
         }
-        if (i + 1 == holding->itinerary->count || (i >= least && point->price < hero->record &&
-                                                   corridor_is_junction(hero->view, &point->stop) && view_lets_rest(hero->view, &point->stop))) {
+        if (i + 1 == holding->itinerary->count ||
+            (i >= least && point->price < hero->record && corridor_is_junction(hero->view, &point->stop) &&
+             view_lets_rest(hero->view, &point->stop))) {
             return i;
         }
     }

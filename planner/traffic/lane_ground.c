@@ -78,7 +78,8 @@ static bool seat(const View *view, const Stop *before, Stop *stop) {
     }
     stop->node = STOP_NONE;
     if (stop->element != STOP_NONE && point_equal(stop->point, stop_on(graph, stop->element).point)) {
-        stop->node = stop->stance == STOP_NONE ? stop_on(graph, stop->element).node : graph_space_after(space, stop->stance);
+        stop->node =
+            stop->stance == STOP_NONE ? stop_on(graph, stop->element).node : graph_space_after(space, stop->stance);
     }
     return true;
 }
@@ -137,8 +138,8 @@ static size_t neighbours(const View *view, const Stop *stop, Stop found[JUNCTION
     const uint32_t rank = graph->nodes[stop->element].rank;
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        for (const Link *link = links_begin(sides[i], rank); count < JUNCTION_DEGREE && link < links_end(sides[i], rank);
-             link++) {
+        for (const Link *link = links_begin(sides[i], rank);
+             count < JUNCTION_DEGREE && link < links_end(sides[i], rank); link++) {
             const uint32_t node = graph->ranked[link->rank];
             const bool is_new = node != stop->element && (count < 1 || node != found[0].element) &&
                                 (count < 2 || node != found[1].element);
@@ -199,7 +200,8 @@ static void fit(const View *view, const Trip *trip, const Holding *holding, Way 
     way->cost = 0;
     if (way->next < trail->count) {
         way->ahead = footing_ahead(lanes_of(view)->graph, &way->footing, &pose, trail->edges[way->next]);
-        way->cost = cost_share(trail->legs[way->next].toll, way->ahead) + holding->itinerary->points[way->next + 1].rest;
+        way->cost =
+            cost_share(trail->legs[way->next].toll, way->ahead) + holding->itinerary->points[way->next + 1].rest;
     }
 }
 

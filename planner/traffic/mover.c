@@ -19,7 +19,8 @@ static void claim_steps(Traffic *traffic, Mover *mover, Chain *chain, ClaimKind 
     const Holding *holding = &mover->holding;
     for (uint32_t i = steps.first; i < steps.first + steps.count; i++) {
         const Stop *to = holding_stop(holding, i + 1);
-        const Claim claim = {.swath = mover_swath(mover, holding_stop(holding, i), to), .owner = mover, .kind = kind, .turn = to->turn};
+        const Claim claim = {
+            .swath = mover_swath(mover, holding_stop(holding, i), to), .owner = mover, .kind = kind, .turn = to->turn};
         claims_add(&traffic->claims, chain, &claim);
     }
 }
@@ -32,8 +33,9 @@ void mover_cover(Traffic *traffic, Mover *mover, Chain *chain, ClaimKind kind) {
                    &(Claim){.swath = mover_standing(mover, &holding->here), .owner = mover, .kind = kind});
     }
     for (uint32_t i = 0; i < holding->wake_count; i++) {
-        claims_add(&traffic->claims, chain,
-                   &(Claim){.swath = holding->wake[i], .owner = mover, .kind = kind == CLAIM_RELEASED ? CLAIM_WAKE : kind});
+        claims_add(
+            &traffic->claims, chain,
+            &(Claim){.swath = holding->wake[i], .owner = mover, .kind = kind == CLAIM_RELEASED ? CLAIM_WAKE : kind});
     }
 }
 
@@ -60,11 +62,12 @@ static void note_marks(Traffic *traffic, Chain chain) {
     for (const Claim *all = traffic->claims.claims; chain; chain = all[chain].older) {
         const Swath *swath = &all[chain].swath;
         const Swath *last = traffic->remarked_count ? &traffic->remarked[traffic->remarked_count - 1] : NULL;
-        if (last && point_equal(last->from, swath->from) && point_equal(last->to, swath->to) && last->radius == swath->radius &&
-            memcmp(last->elements, swath->elements, sizeof last->elements) == 0) {
+        if (last && point_equal(last->from, swath->from) && point_equal(last->to, swath->to) &&
+            last->radius == swath->radius && memcmp(last->elements, swath->elements, sizeof last->elements) == 0) {
             continue;
         }
-        Swath *remarked = array_grow(traffic->remarked, traffic->remarked_count, &traffic->remarked_capacity, sizeof *swath);
+        Swath *remarked =
+            array_grow(traffic->remarked, traffic->remarked_count, &traffic->remarked_capacity, sizeof *swath);
         traffic->changes_are_lost |= !remarked;
         if (remarked) {
             traffic->remarked = remarked;
@@ -110,7 +113,6 @@ void mover_grant(Traffic *traffic, Mover *mover, uint32_t last) {
     Holding *holding = &mover->holding;
     if (!mover_is_driving(mover)) {
         mover->heard_ms = traffic->now_ms;
-
     }
     const Chain before = mover->held;
     claim_steps(traffic, mover, &mover->held, CLAIM_RELEASED, (Span){holding->end, last - holding->end});

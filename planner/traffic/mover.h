@@ -57,7 +57,7 @@ struct Mover {
     uint64_t tried_epoch;
     uint32_t setbacks;  /* since it last gained: the steps that it has gone, or pushed others, off their forecasts */
     uint32_t evictions; /* the times that it has moved others off their goals, to get back to its own */
-    Cost record; /* the least price that the end of its release has had */
+    Cost record;        /* the least price that the end of its release has had */
 
     bool is_tried, is_pinned; /* these four, while a plan is sought */
     Stop trial;
@@ -91,7 +91,7 @@ struct Traffic {
     size_t remarked_count, remarked_capacity;
     bool map_has_changed, changes_are_lost, paces_have_changed;
     bool has_lanes; /* the flow's directions are those of the map's layout */
-    bool is_whole; /* every session has a mover */
+    bool is_whole;  /* every session has a mover */
     bool is_rehearsal, has_failed;
     size_t search_bytes, search_limit, lent_bytes;
     TrafficCounters counters, told_counters;

@@ -60,8 +60,9 @@ void network_free(Network *network) {
     if (!network) {
         return;
     }
-    void *const parts[] = {network->heads, network->reverses, network->first_memberships, network->memberships,
-                           network->xs,    network->ys,       network->cells};
+    void *const parts[] = {network->heads,       network->reverses, network->first_memberships,
+                           network->memberships, network->xs,       network->ys,
+                           network->cells};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         budget_free(parts[i]);
     }

@@ -13,7 +13,8 @@ typedef struct {
 
 static uint32_t link_at(const Scan *scan, uint32_t gap) {
     const bool is_row = scan->heading == HEADING_ALONG_ROW;
-    return lattice_link(lattice_node(scan->view->network, is_row ? gap : scan->line, is_row ? scan->line : gap), scan->heading);
+    return lattice_link(lattice_node(scan->view->network, is_row ? gap : scan->line, is_row ? scan->line : gap),
+                        scan->heading);
 }
 
 static bool is_open(const Scan *scan, uint32_t gap) {
@@ -29,7 +30,8 @@ static void direct_run(const Scan *scan, uint32_t first, uint32_t end) {
     int64_t votes = 0;
     for (uint32_t gap = first; gap < end; gap++) {
         const uint32_t link = link_at(scan, gap);
-        const int64_t forced = (view->tolls[link] < COST_INFINITE) - (view->tolls[view->network->reverses[link]] < COST_INFINITE);
+        const int64_t forced =
+            (view->tolls[link] < COST_INFINITE) - (view->tolls[view->network->reverses[link]] < COST_INFINITE);
         votes += forced * (end - first) - scan->before[gap];
     }
     for (uint32_t gap = first; gap < end; gap++) {

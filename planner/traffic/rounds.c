@@ -4,8 +4,8 @@
 
 enum { MOST_PUSHED = 256, MOST_TRIES = 8, MOST_STEPS = 1024, FOLLOWED_STEPS = 16 };
 
-/* In strides: how much dearer another way may be, at once and for each beat of waiting. The first four are for a vehicle
- * that goes round of its own accord, and the last two for one that is pushed. */
+/* In strides: how much dearer another way may be, at once and for each beat of waiting. The first four are for a
+ * vehicle that goes round of its own accord, and the last two for one that is pushed. */
 #define SLACK 0.5
 #define SLACK_WHEN_HALTED 4.0
 #define SLACK_PER_BEAT 6.0
@@ -69,7 +69,8 @@ static bool keeps_goal_from(const Mover *other, const Attempt *attempt) {
     const Itinerary *itinerary = attempt->course.itinerary;
     const Swath wanted = mover_standing(attempt->mover, &itinerary->points[itinerary->count - 1].stop);
     const Swath taken = mover_standing(other, mover_far_end(other));
-    return other->has_arrived && attempt->mover->was_at_goal && swaths_clash(attempt->traffic->network, &wanted, &taken);
+    return other->has_arrived && attempt->mover->was_at_goal &&
+           swaths_clash(attempt->traffic->network, &wanted, &taken);
 }
 
 static void meet(void *context, const Claim *claim) {
@@ -82,9 +83,11 @@ static void meet(void *context, const Claim *claim) {
     const Swath far_end = mover_standing(other, mover_far_end(other));
     if (claim->kind == CLAIM_WANTED) {
         worsen(attempt, other->turn == TURN_IN_CHAIN ? OUTCOME_REFUSED : OUTCOME_HALTED);
-    } else if (claim->kind == CLAIM_PLANNED || other->mark == CLAIM_OBSTACLE || (other->has_arrived && keeps_goal_from(other, attempt))) {
+    } else if (claim->kind == CLAIM_PLANNED || other->mark == CLAIM_OBSTACLE ||
+               (other->has_arrived && keeps_goal_from(other, attempt))) {
         worsen(attempt, OUTCOME_HALTED);
-    } else if (claim->kind == CLAIM_RELEASED && swath_is_barred_by(attempt->traffic->network, &attempt->step, &far_end)) {
+    } else if (claim->kind == CLAIM_RELEASED &&
+               swath_is_barred_by(attempt->traffic->network, &attempt->step, &far_end)) {
         blockers_add(&attempt->standing, other);
         worsen(attempt, other->turn == TURN_IN_CHAIN ? OUTCOME_REFUSED : OUTCOME_BUSY);
     } else {
@@ -130,7 +133,8 @@ static void wait_outside_corridor(Attempt *attempt) {
     blockers_add(&attempt->blockers, rival);
     attempt->is_outside_corridor = true;
     worsen(attempt, OUTCOME_HALTED);
-    if (attempt->course.itinerary == mover->holding.itinerary && attempt->traffic->beat - mover->gained_at > QUEUE_PATIENCE) {
+    if (attempt->course.itinerary == mover->holding.itinerary &&
+        attempt->traffic->beat - mover->gained_at > QUEUE_PATIENCE) {
         claims_add(&attempt->traffic->claims, &mover->wanted,
                    &(Claim){.swath = mover_standing(mover, mouth), .owner = mover, .kind = CLAIM_QUEUED});
     }
@@ -174,7 +178,8 @@ static void survey(Attempt *attempt, Traffic *traffic, Mover *mover, Itinerary *
 static bool follows(const Attempt *attempt, const Mover *leader) {
     const Holding *course = &attempt->course;
     const Holding *ahead = &leader->holding;
-    for (uint32_t i = course->end + 1; mover_wants_on(leader) && i + 1 < course->itinerary->count && i <= attempt->last + FOLLOWED_STEPS; i++) {
+    for (uint32_t i = course->end + 1;
+         mover_wants_on(leader) && i + 1 < course->itinerary->count && i <= attempt->last + FOLLOWED_STEPS; i++) {
         if (stops_coincide(holding_stop(course, i), mover_far_end(leader))) {
             return stops_coincide(holding_stop(course, i + 1), holding_stop(ahead, ahead->end + 1));
         }
@@ -185,14 +190,16 @@ static bool follows(const Attempt *attempt, const Mover *leader) {
 static Turn choose(Traffic *traffic, Mover *mover, Push push);
 
 static Outcome push_aside(const Attempt *attempt, Mover *other, Push push) { // NOLINT(misc-no-recursion)
-    if (!mover_can_yield(other) || other->turn == TURN_MOVED || other->turn == TURN_WAITS || !is_hungry(attempt->traffic, other)) {
+    if (!mover_can_yield(other) || other->turn == TURN_MOVED || other->turn == TURN_WAITS ||
+        !is_hungry(attempt->traffic, other)) {
         return OUTCOME_WAITS;
     }
     if ((other->turn == TURN_HALTED || other->turn == TURN_FAILED) && follows(attempt, other)) {
         return OUTCOME_HALTED;
     }
     const bool may_push = other->turn != TURN_FAILED && other->turn != TURN_IN_CHAIN && push.depth < MOST_PUSHED;
-    const Turn turn = may_push ? choose(attempt->traffic, other, (Push){attempt, push.depth + 1, push.first}) : TURN_FAILED;
+    const Turn turn =
+        may_push ? choose(attempt->traffic, other, (Push){attempt, push.depth + 1, push.first}) : TURN_FAILED;
     return turn == TURN_FAILED ? OUTCOME_REFUSED : turn == TURN_HALTED ? OUTCOME_HALTED : OUTCOME_WAITS;
 }
 
@@ -242,12 +249,14 @@ static bool is_on_course(const Attempt *attempt, const Stop *stop) {
 /* With no goal to steer by: off the pusher's way, onto free floor, where least traffic passes. */
 static double rate_refuge(const Traffic *traffic, const Mover *mover, const Attempt *pusher, const Stop *stop) {
     const Swath standing = mover_standing(mover, stop);
-    const bool is_taken = claims_find(&traffic->claims, &(ClaimQuery){&standing, false, CLAIM_RELEASED, mover}, NULL, NULL);
+    const bool is_taken =
+        claims_find(&traffic->claims, &(ClaimQuery){&standing, false, CLAIM_RELEASED, mover}, NULL, NULL);
     const double load = stop->link == STOP_NONE ? 0 : traffic->flow.loads[traffic->network->heads[stop->link]];
     return 4 * is_on_course(pusher, stop) + 2 * is_taken + load / (1 + load);
 }
 
-static Itinerary *find_refuge(const Traffic *traffic, Mover *mover, const GuideQuestion *question, const Attempt *pusher) {
+static Itinerary *find_refuge(const Traffic *traffic, Mover *mover, const GuideQuestion *question,
+                              const Attempt *pusher) {
     const View *view = mover->view;
     const Stop *from = mover_far_end(mover);
     Departure departures[MOST_DEPARTURES];
@@ -255,8 +264,10 @@ static Itinerary *find_refuge(const Traffic *traffic, Mover *mover, const GuideQ
     const Departure *best = NULL;
     double least = INFINITY;
     for (const Departure *step = departures; step < departures + count; step++) {
-        const double rating = guide_refuses(question, &step->stop) ? INFINITY : rate_refuge(traffic, mover, pusher, &step->stop);
-        if (rating < least && view_lets_rest(view, &step->stop) && mover_can_go_on(mover, from, &step->stop, view_leads_back(view, &step->stop))) {
+        const double rating =
+            guide_refuses(question, &step->stop) ? INFINITY : rate_refuge(traffic, mover, pusher, &step->stop);
+        if (rating < least && view_lets_rest(view, &step->stop) &&
+            mover_can_go_on(mover, from, &step->stop, view_leads_back(view, &step->stop))) {
             least = rating;
             best = step;
         }
@@ -264,7 +275,8 @@ static Itinerary *find_refuge(const Traffic *traffic, Mover *mover, const GuideQ
     return best ? guide_extend(question, best, 1) : NULL;
 }
 
-static Itinerary *find_other_way(const Traffic *traffic, Mover *mover, const GuideQuestion *question, const Attempt *pusher) {
+static Itinerary *find_other_way(const Traffic *traffic, Mover *mover, const GuideQuestion *question,
+                                 const Attempt *pusher) {
     Itinerary *found = NULL;
     if (mover->status != WAY_OK) {
         return find_refuge(traffic, mover, question, pusher);
@@ -274,7 +286,8 @@ static Itinerary *find_other_way(const Traffic *traffic, Mover *mover, const Gui
 
 static Cost price_with_slack(const Traffic *traffic, const Mover *mover, double strides) {
     const Holding *holding = &mover->holding;
-    return holding->itinerary->points[holding->end].price + (Cost)(fmin(strides, MOST_STEPS) * (double)traffic->network->stride);
+    return holding->itinerary->points[holding->end].price +
+           (Cost)(fmin(strides, MOST_STEPS) * (double)traffic->network->stride);
 }
 
 /* Tries each other first step, the best first. */
@@ -282,7 +295,8 @@ static Turn give_way(Traffic *traffic, Mover *mover, Push push, bool may_later) 
     Stop refused[MOST_TRIES];
     GuideQuestion question = mover_question(mover, mover->holding.end);
     question.refused = refused;
-    question.ceiling = price_with_slack(traffic, mover, PUSHED_SLACK + PUSHED_SLACK_PER_BEAT * (traffic->beat - push.first->gained_at));
+    question.ceiling = price_with_slack(traffic, mover,
+                                        PUSHED_SLACK + PUSHED_SLACK_PER_BEAT * (traffic->beat - push.first->gained_at));
     refused[question.refused_count++] = *holding_stop(&mover->holding, mover->holding.end + mover_wants_on(mover));
     while (question.refused_count < MOST_TRIES) {
         Itinerary *itinerary = find_other_way(traffic, mover, &question, push.pusher);
@@ -315,9 +329,11 @@ static bool go_round(Traffic *traffic, Mover *mover, const Attempt *own) {
     if (!own->blockers.count || mover->status != WAY_OK || !corridor_is_junction(mover->view, mover_far_end(mover))) {
         return false;
     }
-    const double strides = (own->outcome == OUTCOME_HALTED ? SLACK_WHEN_HALTED : SLACK) + SLACK_PER_BEAT * (traffic->beat - mover->granted_at);
+    const double strides = (own->outcome == OUTCOME_HALTED ? SLACK_WHEN_HALTED : SLACK) +
+                           SLACK_PER_BEAT * (traffic->beat - mover->granted_at);
     GuideQuestion question = mover_question(mover, holding->end);
-    const Stop refused[] = {*holding_stop(holding, holding->end + 1), *holding_stop(holding, holding->end - (holding_steps(holding) > 0))};
+    const Stop refused[] = {*holding_stop(holding, holding->end + 1),
+                            *holding_stop(holding, holding->end - (holding_steps(holding) > 0))};
     question.refused = refused;
     question.refused_count = COUNT_OF(refused);
     question.ceiling = price_with_slack(traffic, mover, fmin(strides, MOST_SLACK));
@@ -329,7 +345,8 @@ static bool go_round(Traffic *traffic, Mover *mover, const Attempt *own) {
     survey(&attempt, traffic, mover, itinerary);
     bool is_round = attempt.outcome == OUTCOME_FREE;
     for (uint32_t i = attempt.last; is_round && i < itinerary->count && i <= attempt.last + FOLLOWED_STEPS; i++) {
-        is_round = !stops_coincide(&itinerary->points[i].stop, mover_far_end(mover)) && !stops_coincide(&itinerary->points[i].stop, refused);
+        is_round = !stops_coincide(&itinerary->points[i].stop, mover_far_end(mover)) &&
+                   !stops_coincide(&itinerary->points[i].stop, refused);
     }
     if (is_round) {
         settle(&attempt);
@@ -409,7 +426,8 @@ static bool run_round(Traffic *traffic, uint32_t most_steps) {
     bool goes_on = false;
     for (Mover *mover = traffic->movers; mover; mover = mover->next) {
         mover->turn = mover->turn == TURN_MOVED ? TURN_OPEN : mover->turn;
-        goes_on |= mover->turn == TURN_OPEN && mover_wants_on(mover) && is_hungry(traffic, mover) && mover_can_yield(mover);
+        goes_on |=
+            mover->turn == TURN_OPEN && mover_wants_on(mover) && is_hungry(traffic, mover) && mover_can_yield(mover);
     }
     return goes_on && !traffic->claims.failed;
 }

@@ -79,7 +79,8 @@ static uint32_t open_until(const Mover *mover, uint32_t last) {
     for (uint32_t i = holding->at; i < last; i++) {
         const Stop *from = holding_stop(holding, i);
         const Stop *to = holding_stop(holding, i + 1);
-        if (!view_ground(mover->view)->can_drive(mover->view, from, to) || (i < holding->end && mover_shut_gate(mover, from, to))) {
+        if (!view_ground(mover->view)->can_drive(mover->view, from, to) ||
+            (i < holding->end && mover_shut_gate(mover, from, to))) {
             return i;
         }
     }
@@ -118,8 +119,9 @@ static void check_forecast(const Traffic *traffic, Mover *mover) {
         mover->record = COST_INFINITE;
     }
     const bool is_bound = mover_trip(mover)->has_goal;
-    mover->is_stale |= marks || (is_bound && (mover->status == WAY_OK ? has_news && has_leg(holding) : traffic->map_has_changed)) ||
-                       (is_bound && view->has_opened && mover_wants_on(mover) && guide_may_gain(&mover->guide, view));
+    mover->is_stale |=
+        marks || (is_bound && (mover->status == WAY_OK ? has_news && has_leg(holding) : traffic->map_has_changed)) ||
+        (is_bound && view->has_opened && mover_wants_on(mover) && guide_may_gain(&mover->guide, view));
 }
 
 static void keep_searches_within_limit(Traffic *traffic, size_t limit) {
@@ -171,8 +173,10 @@ static void take_roll(Traffic *traffic) {
     traffic->bound_count = traffic->unconfirmed_count = 0;
     for (Mover *mover = traffic->movers; mover; mover = mover->next) {
         const Holding *holding = &mover->holding;
-        if (mover->blockers.count && mover_wants_on(mover) && holding_stop(holding, holding->end + 1)->link != STOP_NONE) {
-            flow_add_wait(&traffic->flow, holding_stop(holding, holding->end + 1)->link, traffic->beat - traffic->last_beat);
+        if (mover->blockers.count && mover_wants_on(mover) &&
+            holding_stop(holding, holding->end + 1)->link != STOP_NONE) {
+            flow_add_wait(&traffic->flow, holding_stop(holding, holding->end + 1)->link,
+                          traffic->beat - traffic->last_beat);
         }
         mover->is_silent = is_expected(mover) && traffic->now_ms - mover->heard_ms >= traffic->rules.stall_after_ms;
         if (!mover_wants_on(mover) || mover->mark == CLAIM_OBSTACLE) {

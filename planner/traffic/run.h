@@ -1,4 +1,5 @@
-/* One run of the coordinator, on any thread: takes in what has changed, makes releases grow, and writes the bulletins. */
+/* One run of the coordinator, on any thread: takes in what has changed, makes releases grow, and writes the bulletins.
+ */
 #pragma once
 
 #include "planner/traffic/mover.h"

@@ -29,9 +29,9 @@ Swath swath_at(const Network *network, const Stop *stop, double radius) {
 
 Box swath_box(const Network *network, const Swath *swath) {
     const Box ends = box_union(box_around(swath->from, swath->radius), box_around(swath->to, swath->radius));
-    return swath->is_curved
-               ? box_union(ends, box_grow(element_box(network->frame->graph, swath->elements[SWATH_ALONG]), swath->radius))
-               : ends;
+    return swath->is_curved ? box_union(ends, box_grow(element_box(network->frame->graph, swath->elements[SWATH_ALONG]),
+                                                       swath->radius))
+                            : ends;
 }
 
 /* A curve runs from the swath's start to the next point of the edge's line, and on along that. */

@@ -22,13 +22,17 @@ Status traffic_check(const Fleet *fleet, const Grid *next, bool force, Fault *fa
     if (status != STATUS_OK) {
         return status;
     }
-    for (const Session *session = fleet->sessions; next->traffic.enabled && !fleet_is_directed(fleet) && session; session = session->hh.next) {
+    for (const Session *session = fleet->sessions; next->traffic.enabled && !fleet_is_directed(fleet) && session;
+         session = session->hh.next) {
         if (session->open && !vehicle_suits_traffic(&session->trip.vehicle, next->frame)) {
             *fault = (Fault){.part = PART_SESSION, .name = session->route.session};
             return STATUS_NEEDS_RADIUS;
         }
     }
-    return !(force && !next->traffic.enabled) && releases_end(fleet->map->grid, next) && fleet_may_be_moving(fleet, fault) ? STATUS_IS_RELEASED : STATUS_OK;
+    return !(force && !next->traffic.enabled) && releases_end(fleet->map->grid, next) &&
+                   fleet_may_be_moving(fleet, fault)
+               ? STATUS_IS_RELEASED
+               : STATUS_OK;
 }
 
 bool traffic_outlasts(const Grid *before, const Grid *after) {
@@ -112,7 +116,8 @@ void traffic_note_update(Traffic *traffic, const Grid *before, const GridUpdate 
                                    (limits_speeds(before) || limits_speeds(after));
     traffic->has_lanes &= before->layers[GRID_LAYOUT] == after->layers[GRID_LAYOUT];
     traffic->epoch++;
-    for (Mover *mover = traffic->movers; before->rosters[ROSTER_STATIONS] != after->rosters[ROSTER_STATIONS] && mover; mover = mover->next) {
+    for (Mover *mover = traffic->movers; before->rosters[ROSTER_STATIONS] != after->rosters[ROSTER_STATIONS] && mover;
+         mover = mover->next) {
         mover->is_stale |= mover_trip(mover)->has_goal && mover_trip(mover)->goal.form == PLACE_STATION;
     }
 }
@@ -175,9 +180,13 @@ bool traffic_hear(Traffic *traffic, const Report *reports, size_t count, Batch *
 int64_t traffic_work(const Traffic *traffic) {
     const Network *network = traffic->network;
     uint64_t work = traffic->mover_count * WORK_PER_MOVER + areas_cells(&traffic->changes) +
-                    (traffic->new_goal_count + traffic->counters.stuck + traffic->map_has_changed * (1 + traffic->mover_count / 8)) * network->node_count / 2;
+                    (traffic->new_goal_count + traffic->counters.stuck +
+                     traffic->map_has_changed * (1 + traffic->mover_count / 8)) *
+                        network->node_count / 2;
     for (const View *view = traffic->views; view; view = view->next) {
-        work += view->is_built ? 0 : (uint64_t)network->link_count * WORK_PER_LINK + rect_cells(grid_bounds(view->terrain->grid)) / 8;
+        work += view->is_built
+                    ? 0
+                    : (uint64_t)network->link_count * WORK_PER_LINK + rect_cells(grid_bounds(view->terrain->grid)) / 8;
     }
     return (int64_t)work;
 }
@@ -213,13 +222,15 @@ static void answer_with(Task *task, Session *session) {
 }
 
 static bool is_owed(const Mover *mover, const Batch *batch) {
-    return (mover->has_changed || mover->session->unannounced) && mover->listed_in != batch && mover->session->route.way.frame;
+    return (mover->has_changed || mover->session->unannounced) && mover->listed_in != batch &&
+           mover->session->route.way.frame;
 }
 
 bool traffic_answer(Traffic *traffic, Batch *batch, bool with_others) {
     const size_t reported = batch->count;
     for (Task *task = batch->tasks; task < batch->tasks + reported; task++) {
-        Session *session = task->answer.status == STATUS_OK ? session_find(traffic->fleet, &task->report->session) : NULL;
+        Session *session =
+            task->answer.status == STATUS_OK ? session_find(traffic->fleet, &task->report->session) : NULL;
         if (session && session->route.way.frame) {
             answer_with(task, session);
         } else if (task->answer.status == STATUS_OK && task->report->kind != REPORT_CLOSE) {

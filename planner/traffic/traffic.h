@@ -41,8 +41,8 @@ void traffic_run(Traffic *traffic);
 /* False if memory ran out, so that some routes are not up to date. */
 bool traffic_publish(Traffic *traffic, bool is_heard);
 
-/* Fills in the routes of a batch's reports. `with_others` adds answers for the other sessions whose routes have changed.
- * False without memory. */
+/* Fills in the routes of a batch's reports. `with_others` adds answers for the other sessions whose routes have
+ * changed. False without memory. */
 bool traffic_answer(Traffic *traffic, Batch *batch, bool with_others);
 
 /* When a vehicle that stays silent will next have been so for too long, or 0. */

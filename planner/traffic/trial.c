@@ -20,7 +20,8 @@ static void meet(void *context, const Claim *claim) {
     if (claim->kind == CLAIM_RELEASED && other->mark != CLAIM_OBSTACLE && !other->holding.must_stop) {
         const Swath standing = mover_standing(other, mover_far_end(other));
         if (other->is_tried || mover_is_scripted(other) ||
-            !(probe->query->is_step ? swath_is_barred_by : swaths_clash)(probe->network, probe->query->swath, &standing)) {
+            !(probe->query->is_step ? swath_is_barred_by : swaths_clash)(probe->network, probe->query->swath,
+                                                                         &standing)) {
             return;
         }
     }
@@ -87,14 +88,16 @@ bool trial_seek(Trial *trial, Mover *mover, StopTest *test, void *context) {
     reach(trial, (Reached){*place_of(mover), 0, true});
     for (uint32_t i = 0; i < trial->reached_count && i < MOST_REACHED && trial->work > 0 && !trial->failed; i++) {
         const Reached at = trial->reached[i];
-        if (i && test && test(trial, mover, &at.stop, context) && mover_can_go_on(mover, place_of(mover), &at.stop, at.leads_back)) {
+        if (i && test && test(trial, mover, &at.stop, context) &&
+            mover_can_go_on(mover, place_of(mover), &at.stop, at.leads_back)) {
             add_way_to(trial, i);
             return !trial->failed;
         }
         Departure steps[MOST_DEPARTURES];
         const size_t count = view_departures(mover->view, mover_trip(mover), &at.stop, steps);
         for (const Departure *step = steps; step < steps + count; step++) {
-            if (traffic->visits[step->stop.node] != traffic->next_visit && trial_can_pass(trial, mover, &at.stop, &step->stop)) {
+            if (traffic->visits[step->stop.node] != traffic->next_visit &&
+                trial_can_pass(trial, mover, &at.stop, &step->stop)) {
                 reach(trial, (Reached){step->stop, i, at.leads_back && view_leads_back(mover->view, &step->stop)});
             }
         }
@@ -108,7 +111,8 @@ static void put(Trial *trial, Mover *mover, const Stop *stop) {
     mover->is_tried = stop != NULL;
     if (stop) {
         mover->trial = *stop;
-        claims_add(claims, &mover->tried, &(Claim){.swath = mover_standing(mover, stop), .owner = mover, .kind = CLAIM_TRIED});
+        claims_add(claims, &mover->tried,
+                   &(Claim){.swath = mover_standing(mover, stop), .owner = mover, .kind = CLAIM_TRIED});
     }
 }
 
@@ -187,7 +191,8 @@ bool trial_drive(Trial *trial, Mover *mover, size_t first) { // NOLINT(misc-no-r
     const size_t move_count = trial->move_count;
     const Chain avoided = trial->avoided;
     for (size_t i = first; i < end; i++) {
-        claims_add(claims, &trial->avoided, &(Claim){.swath = step_of_way(trial, mover, first, i), .owner = mover, .kind = CLAIM_AVOIDED});
+        claims_add(claims, &trial->avoided,
+                   &(Claim){.swath = step_of_way(trial, mover, first, i), .owner = mover, .kind = CLAIM_AVOIDED});
     }
     trial->depth++;
     mover->is_pinned = true;

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     Traffic *traffic;
     int64_t work;
-    bool failed; /* memory ran out */
+    bool failed;                     /* memory ran out */
     bool passes_gates, has_met_gate; /* that are shut */
     TrialMove *moves;
     size_t move_count, move_capacity;

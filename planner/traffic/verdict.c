@@ -74,7 +74,8 @@ static Mover *find_usurper(const Traffic *traffic, const Mover *mover) {
     const Itinerary *itinerary = mover->holding.itinerary;
     const Swath goal = mover_standing(mover, &itinerary->points[itinerary->count - 1].stop);
     Blockers found = {0};
-    claims_find(&traffic->claims, &(ClaimQuery){&goal, false, mover->was_at_goal ? CLAIM_RELEASED : 0, mover}, blockers_take, &found);
+    claims_find(&traffic->claims, &(ClaimQuery){&goal, false, mover->was_at_goal ? CLAIM_RELEASED : 0, mover},
+                blockers_take, &found);
     return found.count && found.movers[0]->has_arrived ? found.movers[0] : NULL;
 }
 
@@ -85,13 +86,14 @@ static bool wanders(const Mover *mover) {
 static bool needs_plan(const Traffic *traffic, Mover *mover) {
     const bool is_locked = is_waiting(mover) && !mover->rank;
     mover->is_jammed |= mover->evictions > MOST_EVICTIONS;
-    if (mover->status != WAY_OK || mover->evictions > MOST_EVICTIONS || !mover_wants_on(mover) || !mover_can_yield(mover) ||
-        !(is_locked || wanders(mover) || traffic->beat - mover->gained_at > PATIENT_BEATS) ||
+    if (mover->status != WAY_OK || mover->evictions > MOST_EVICTIONS || !mover_wants_on(mover) ||
+        !mover_can_yield(mover) || !(is_locked || wanders(mover) || traffic->beat - mover->gained_at > PATIENT_BEATS) ||
         mover->tried_epoch == traffic->epoch || (traffic->beat < mover->retry_at && traffic->driving_count)) {
         return false;
     }
     bool is_gated = false;
-    if (find_obstacle(traffic, mover, &is_gated) || find_usurper(traffic, mover) || (is_gated && !is_locked && !wanders(mover))) {
+    if (find_obstacle(traffic, mover, &is_gated) || find_usurper(traffic, mover) ||
+        (is_gated && !is_locked && !wanders(mover))) {
         mover->is_jammed |= wanders(mover) && !is_gated;
         mover_renew_patience(traffic, mover);
         return false;
@@ -109,7 +111,8 @@ static void count_driving(Traffic *traffic) {
 static void find_gate(Mover *mover) {
     const Holding *holding = &mover->holding;
     mover->gate = NULL;
-    for (uint32_t i = holding->end, last = mover_wants_on(mover) ? mover_stride_end(mover, holding) : 0; !mover->gate && i < last; i++) {
+    for (uint32_t i = holding->end, last = mover_wants_on(mover) ? mover_stride_end(mover, holding) : 0;
+         !mover->gate && i < last; i++) {
         mover->gate = mover_shut_gate(mover, holding_stop(holding, i), holding_stop(holding, i + 1));
     }
 }
@@ -149,7 +152,9 @@ static void undo_knots(Traffic *traffic) {
 }
 
 static Plight plight_behind(const Mover *obstacle) {
-    return trip_is_held(mover_trip(obstacle)) ? PLIGHT_BEHIND_HELD : obstacle->is_silent ? PLIGHT_BEHIND_SILENT : PLIGHT_BEHIND_PARKED;
+    return trip_is_held(mover_trip(obstacle)) ? PLIGHT_BEHIND_HELD
+           : obstacle->is_silent              ? PLIGHT_BEHIND_SILENT
+                                              : PLIGHT_BEHIND_PARKED;
 }
 
 /* Its blockers become the one that does not move, if there is one, and those right in its way. */

@@ -1,4 +1,5 @@
-/* Tells those who wait for someone who is getting on from those who are not, undoes the knots, and says who is stuck. */
+/* Tells those who wait for someone who is getting on from those who are not, undoes the knots, and says who is stuck.
+ */
 #pragma once
 
 #include "planner/traffic/mover.h"

@@ -86,7 +86,8 @@ static void bench_map(const char *name, Floor floor, const Match *match, const c
 static void run_workloads(const char *only, char *const *maps, const char *ros_path, Match match,
                           const LaneMatch *lanes) {
     const bool generates = !*maps && !ros_path;
-    const bool on_cells = chosen(only, "drive") || chosen(only, "fleet") || chosen(only, "sampling") || chosen(only, "traffic");
+    const bool on_cells =
+        chosen(only, "drive") || chosen(only, "fleet") || chosen(only, "sampling") || chosen(only, "traffic");
     for (; on_cells && *maps; maps++) {
         match.scenarios = scenarios_read(*maps, &match.scenario_count);
         bench_map(basename(*maps), floor_read_moving_ai(*maps), &match, only);
@@ -110,12 +111,17 @@ static void run_workloads(const char *only, char *const *maps, const char *ros_p
 }
 
 int main(int argc, char **argv) {
-    static const struct option OPTIONS[] = {
-        {"only", required_argument, NULL, 'o'},       {"trips", required_argument, NULL, 't'},
-        {"seed", required_argument, NULL, 's'},       {"peer", required_argument, NULL, 'p'},
-        {"ros", required_argument, NULL, 'r'},        {"nodes", required_argument, NULL, 'n'},
-        {"lane-peer", required_argument, NULL, 'l'},  {"sampling-peer", required_argument, NULL, 'a'},
-        {"transcript", required_argument, NULL, 'w'}, {"vehicles", required_argument, NULL, 'v'}, {0}};
+    static const struct option OPTIONS[] = {{"only", required_argument, NULL, 'o'},
+                                            {"trips", required_argument, NULL, 't'},
+                                            {"seed", required_argument, NULL, 's'},
+                                            {"peer", required_argument, NULL, 'p'},
+                                            {"ros", required_argument, NULL, 'r'},
+                                            {"nodes", required_argument, NULL, 'n'},
+                                            {"lane-peer", required_argument, NULL, 'l'},
+                                            {"sampling-peer", required_argument, NULL, 'a'},
+                                            {"transcript", required_argument, NULL, 'w'},
+                                            {"vehicles", required_argument, NULL, 'v'},
+                                            {0}};
     const Contender *contenders[MOST_CONTENDERS] = {&FLEETPATH, &FRESH_A_STAR};
     Match match = {.contenders = contenders, .contender_count = 2, .trips = 200, .vehicles = 1000, .seed = 1};
     LaneMatch lanes = {.baselines = {&LANE_A_STAR}, .baseline_count = 1, .node_count = 100000};

@@ -29,7 +29,8 @@ static double cpu_ms(void) {
 }
 
 static void send_reports(Shift *shift, size_t count) {
-    const Command command = {.kind = COMMAND_REPORT, .wishes.with_others = true, .reports = shift->reports, .report_count = count};
+    const Command command = {
+        .kind = COMMAND_REPORT, .wishes.with_others = true, .reports = shift->reports, .report_count = count};
     Effects effects;
     const double start_ms = cpu_ms();
     site_apply(shift->yard.site, &command, &effects, NULL);
@@ -89,19 +90,26 @@ static void park_all(Shift *shift) {
 
 static void run_shift(const Floor *floor, const Match *match, uint32_t ahead, int32_t stalls) {
     const size_t count = match->vehicles;
-    Shift shift = {.floor = floor, .dice = {match->seed}, .drivers = must_allocate(count, sizeof(Driver)),
-                   .reports = must_allocate(count, sizeof(Report)), .count = count, .stalls = stalls};
+    Shift shift = {.floor = floor,
+                   .dice = {match->seed},
+                   .drivers = must_allocate(count, sizeof(Driver)),
+                   .reports = must_allocate(count, sizeof(Report)),
+                   .count = count,
+                   .stalls = stalls};
     yard_open(&shift.yard, floor);
-    const TrafficChange rules = {{.enabled = true, .release_ahead = ahead}, {[RULE_ENABLED] = true, [RULE_RELEASE_AHEAD] = true}};
+    const TrafficChange rules = {{.enabled = true, .release_ahead = ahead},
+                                 {[RULE_ENABLED] = true, [RULE_RELEASE_AHEAD] = true}};
     yard_execute(&shift.yard, (Command){.kind = COMMAND_TRAFFIC, .traffic = rules});
     park_all(&shift);
     for (int32_t now = 0; now < STEPS; now++) {
         take_step(&shift, now);
     }
     const Host *host = &shift.yard.host;
-    printf("  traffic, %zu vehicles, %u ahead, %s: %.2f goals a step, %.1f%% of the time waiting, %zu knots undone, %zu KB each;\n"
+    printf("  traffic, %zu vehicles, %u ahead, %s: %.2f goals a step, %.1f%% of the time waiting, %zu knots undone, "
+           "%zu KB each;\n"
            "    CPU a step: %.2f ms in the coordinator, %.2f ms with reports and routes\n",
-           count, ahead, stalls ? "stalls" : "no stalls", (double)shift.goals / STEPS, 100.0 * (double)shift.waits / (double)(count * STEPS), (size_t)host->traffic.knots,
+           count, ahead, stalls ? "stalls" : "no stalls", (double)shift.goals / STEPS,
+           100.0 * (double)shift.waits / (double)(count * STEPS), (size_t)host->traffic.knots,
            host_bytes(host) / count / 1000, shift.coordinator_ms / STEPS, shift.site_ms / STEPS);
     yard_close(&shift.yard);
     free(shift.drivers);

@@ -60,8 +60,8 @@ bool assembly_charge(Assembly *assembly) {
     if (assembly->text.size > UINT32_MAX || assembly->curve_capacity > UINT32_MAX) {
         return problem_set(assembly->problem, PROBLEM_TOO_LARGE, "The graph would take over 4 GB. Split the site.");
     }
-    const size_t bytes =
-        assembly->text.size + assembly->rule_capacity * sizeof(Rule) + assembly->curve_capacity * sizeof(Point) + assembly->tag_capacity * sizeof(Tag);
+    const size_t bytes = assembly->text.size + assembly->rule_capacity * sizeof(Rule) +
+                         assembly->curve_capacity * sizeof(Point) + assembly->tag_capacity * sizeof(Tag);
     const size_t more = bytes > assembly->taken_bytes ? bytes - assembly->taken_bytes + BUDGET_STEP_BYTES : 0;
     if (assembly->text.failed || assembly->json.failed || assembly->segment.failed ||
         (more && !budget_take(assembly->graph->budget, more))) {
@@ -90,7 +90,8 @@ bool assembly_add_tag(Assembly *assembly, FixtureKind kind, const Id *name) {
         return problem_no_memory(assembly->problem);
     }
     graph->tags = tags;
-    tags[graph->tag_count++] = (Tag){kind, assembly_keep(assembly, (Text){name->text, strlen(name->text)}), assembly->element};
+    tags[graph->tag_count++] =
+        (Tag){kind, assembly_keep(assembly, (Text){name->text, strlen(name->text)}), assembly->element};
     return assembly_charge(assembly);
 }
 

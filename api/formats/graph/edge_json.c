@@ -130,8 +130,7 @@ static bool read_peripheral(Assembly *assembly, const Field *object, void *draft
     bool flag = false;
     Id name;
     buffer_add_text(&assembly->json, "{\"location\":");
-    bool read = field_object(object, "location, operation, must_complete") &&
-                member_name(assembly, &location, &name);
+    bool read = field_object(object, "location, operation, must_complete") && member_name(assembly, &location, &name);
     buffer_add_text(&assembly->json, ",\"operation\":");
     read = read && member_label(assembly, &operation, NULL) &&
            (!field_is_given(&must_complete) || field_boolean(&must_complete, &flag));

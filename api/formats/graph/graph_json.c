@@ -123,7 +123,8 @@ static bool warn_of_parts(const Graph *graph, const Reader *reader) {
 }
 
 bool graph_json_read(json_t *body, const Reader *reader, Survey *survey) {
-    static const char KEYS[] = "nodes, edges, stations, zones, changes, areas, sources, layers, numbering, resolution, origin, traffic";
+    static const char KEYS[] =
+        "nodes, edges, stations, zones, changes, areas, sources, layers, numbering, resolution, origin, traffic";
     const Field root = field_root(body, reader->problem);
     const Field layers = field_member(&root, "layers");
     Frame *frame = field_object(&root, KEYS) ? graph_json_read_frame(&root, reader) : NULL;

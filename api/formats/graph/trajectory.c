@@ -12,8 +12,7 @@ static bool read_point(const Field *object, ControlPoint *point) {
     const Field y = field_member(object, "y");
     const Field weight = field_member(object, "weight");
     point->weight = 1;
-    return field_object(object, "x, y, weight") &&
-           field_number(&x, -MOST_COORDINATE, MOST_COORDINATE, &point->x) &&
+    return field_object(object, "x, y, weight") && field_number(&x, -MOST_COORDINATE, MOST_COORDINATE, &point->x) &&
            field_number(&y, -MOST_COORDINATE, MOST_COORDINATE, &point->y) &&
            (!field_is_given(&weight) || field_number(&weight, LEAST_WEIGHT, MOST_WEIGHT, &point->weight));
 }
