@@ -45,7 +45,7 @@ $(BUILD)/fleetpathd: $(PROTOCOL) $(SERVER) $(BUILD)/obj/server/main.o
 install: $(BUILD)/fleetpathd
 	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/fleetpathd
 	install -D -m 644 -t $(DESTDIR)$(PREFIX)/share/doc/fleetpathd README.md CHANGELOG.md api/openapi.yaml
-	install -D -m 644 -t $(DESTDIR)$(PREFIX)/share/doc/fleetpathd/docs docs/*.md
+	install -D -m 644 -t $(DESTDIR)$(PREFIX)/share/doc/fleetpathd/docs docs/*.md docs/*.png
 	install -D -m 644 -t $(DESTDIR)$(PREFIX)/share/doc/fleetpathd/examples config/examples/*
 
 clean:

@@ -22,6 +22,7 @@ tags:
   - {name: zones, description: Named rules for parts of a map.}
   - {name: stations, description: Names for places.}
   - {name: sessions, description: Vehicles and their routes.}
+  - {name: traffic, description: Keeping vehicles out of each other's way.}
   - {name: questions, description: Plans and costs that reserve nothing.}
   - {name: service, description: The daemon itself.}
 
@@ -49,9 +50,10 @@ paths:
         set, and the stations and masks that the upload does not bring; `wall` edits go. If the map has any of those and
         the upload has another size, resolution or origin, the answer is 409 unless `same_frame` is set.
         A graph that replaces a graph keeps all that by the names of its nodes, edges and levels, and gets 409 if it lacks
-        one that is in use.
+        one that is in use. Under traffic, other cells, lifts or another graph get 409 while any step is released.
       security: [token: []]
       parameters:
+        - $ref: "#/components/parameters/force"
         - $ref: "#/components/parameters/ifMatch"
         - $ref: "#/components/parameters/path"
         - $ref: "#/components/parameters/stats"
@@ -146,7 +148,7 @@ paths:
       tags: [maps]
       summary: Delete a map and its sessions
       security: [token: []]
-      parameters: [$ref: "#/components/parameters/ifMatch"]
+      parameters: [$ref: "#/components/parameters/ifMatch", $ref: "#/components/parameters/force"]
       responses:
         "204": {description: It is gone.}
         4XX: {$ref: "#/components/responses/Problem"}
@@ -282,6 +284,7 @@ paths:
       operationId: listZones
       tags: [zones]
       summary: List the zones, sorted by id
+      description: The layout's doors, lifts and peripherals are among them, as gates.
       responses:
         "200":
           description: The zones.
@@ -311,6 +314,7 @@ paths:
             examples:
               closed: {value: {rect: [1, 0, 3, 0], blocked: true, allow_exit: true, ttl_s: 600}}
               lane: {value: {rect: [{x: 0.5, y: 1.1}, {x: 2, y: 1.4}], one_way: [1, 0], max_speed: 0.5}}
+              door: {value: {cell: [2, 0], gate: true, open_for: [agv-1]}}
               tall: {value: {cell: charger, cost: 5, types: [forklift], loaded: true}}
       responses:
         "200": {$ref: "#/components/responses/Changed"}
@@ -496,7 +500,7 @@ paths:
       description: |
         `as=vda5050` needs `version`, `header_id`, `manufacturer`, `serial_number` and `order_id`, and a map in metres.
         It answers 409 unless the status is `ok` or `arrived`, and 422 if a speed limit on the route is in per cent and the
-        vehicle has no `speed`.
+        vehicle has no `speed`. Under traffic the base is the release, any route with a path makes an order, and `stop` is 409.
       parameters:
         - $ref: "#/components/parameters/path"
         - $ref: "#/components/parameters/stats"
@@ -536,6 +540,16 @@ paths:
           description: For an order, the `mapId` in place of the level's name or the map's id. With several floors, `-FLOOR` is added.
           schema: {$ref: "#/components/schemas/Label"}
           example: hall
+        - name: update_id
+          in: query
+          description: For an order, its `orderUpdateId`. Above 0 it is an update, which needs traffic and `from_step`.
+          schema: {type: integer, minimum: 0, maximum: 4294967295}
+          example: 0
+        - name: from_step
+          in: query
+          description: For an order that is an update, the `step` at which the last base ended. It begins with that node.
+          schema: {$ref: "#/components/schemas/Count"}
+          example: 0
       responses:
         "200":
           description: The route.
@@ -553,6 +567,7 @@ paths:
       tags: [sessions]
       summary: Delete a session
       security: [token: []]
+      parameters: [$ref: "#/components/parameters/force"]
       responses:
         "204": {description: It is gone.}
         4XX: {$ref: "#/components/responses/Problem"}
@@ -611,6 +626,80 @@ paths:
               park: {value: {goal: null}}
       responses:
         "200": {$ref: "#/components/responses/Route"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/sessions/{session}/hold:
+    parameters: [$ref: "#/components/parameters/map", $ref: "#/components/parameters/session"]
+    post:
+      operationId: postHold
+      tags: [traffic]
+      summary: Hold a vehicle as an operator, or let it go
+      description: It needs no `seq`, and no report lifts it. Holding is 409 while traffic is off.
+      security: [token: []]
+      parameters:
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [hold]
+              additionalProperties: false
+              properties:
+                hold: {type: boolean}
+                stopped: {$ref: "#/components/schemas/Stopped", description: For a dead vehicle. It needs `position`.}
+                position: {$ref: "#/components/schemas/Place"}
+            examples:
+              letGo: {value: {hold: false}}
+              towed: {value: {hold: false, stopped: true, position: [0, 2]}}
+      responses:
+        "200": {$ref: "#/components/responses/Route"}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+
+  /v1/maps/{map}/traffic:
+    parameters: [$ref: "#/components/parameters/map"]
+    put:
+      operationId: putTraffic
+      tags: [traffic]
+      summary: Switch traffic control on or off, hold the site, or change its settings
+      description: Absent keys stay as they are, so holding the site changes nothing else.
+      security: [token: []]
+      parameters:
+        - $ref: "#/components/parameters/ifMatch"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/stats"
+        - $ref: "#/components/parameters/units"
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/force"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Traffic"}
+            examples:
+              begin: {value: {enabled: true, release_ahead: 5}}
+              holdAll: {value: {hold: true}}
+      responses:
+        "200":
+          description: The settings, and the routes that changed.
+          headers: {ETag: {$ref: "#/components/headers/ChangeTag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/TrafficReply"}}}
+        4XX: {$ref: "#/components/responses/Problem"}
+        5XX: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: getTraffic
+      tags: [traffic]
+      summary: Read the settings of traffic control
+      responses:
+        "200":
+          description: The settings.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Traffic"}}}
         4XX: {$ref: "#/components/responses/Problem"}
         5XX: {$ref: "#/components/responses/Problem"}
 
@@ -843,6 +932,12 @@ components:
       description: Answers as if the change had been made, and changes nothing.
       schema: {type: boolean, default: false}
       example: true
+    force:
+      name: force
+      in: query
+      description: Deletes, or switches traffic off, although steps are released. Without it that is 409.
+      schema: {type: boolean, default: false}
+      example: true
     rect:
       name: rect
       in: query
@@ -1051,6 +1146,7 @@ components:
         zones: {type: [array, object], items: {$ref: "#/components/schemas/Zone"}, description: Likewise.}
         sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
         changes: {$ref: "#/components/schemas/Changes"}
+        traffic: {$ref: "#/components/schemas/Traffic"}
     Graph:
       description: A network of one-way lanes, in metres.
       type: object
@@ -1066,6 +1162,7 @@ components:
         sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
         layers: {$ref: "#/components/schemas/Layers", description: Only `blocks` and `costs`.}
         numbering: {$ref: "#/components/schemas/Count", description: Ties `layers` and `sources` to the order of the nodes and edges.}
+        traffic: {$ref: "#/components/schemas/Traffic"}
         resolution: {description: It has no effect.}
         origin: {description: It has no effect.}
     GraphNode:
@@ -1280,11 +1377,50 @@ components:
           $ref: "#/components/schemas/Routes"
           description: Exactly those that changed; all of them in the first such reply after a restart.
 
-    Zone:
-      description: One where, and at least one rule. Where zones overlap, the strictest rule wins.
+    Traffic:
       type: object
-      oneOf: [required: [cell], required: [cells], required: [rect], required: [polygon], required: [node], required: [lane], required: [edge]]
-      anyOf: [required: [blocked], required: [cost], required: [max_speed], required: [one_way]]
+      additionalProperties: false
+      properties:
+        enabled: {type: boolean}
+        hold: {type: boolean, description: No vehicle is released any further.}
+        release_ahead: {type: [integer, "null"], minimum: 1, maximum: 64, description: Steps. By default 3.}
+        stall_after_s: {type: [number, "null"], description: How long a vehicle with steps may be silent. By default 35.}
+        pitch: {type: [number, "null"], minimum: 0.001, description: "Metres between the points of the lattice. By default a cell; needed on a ROS map."}
+    TrafficReply:
+      type: object
+      required: [version, enabled, hold, release_ahead, stall_after_s, pitch, routes]
+      additionalProperties: false
+      properties:
+        version: {$ref: "#/components/schemas/Count"}
+        enabled: {type: boolean}
+        hold: {type: boolean}
+        release_ahead: {type: integer}
+        stall_after_s: {type: number}
+        pitch: {type: [number, "null"]}
+        dry_run: {const: true}
+        routes: {$ref: "#/components/schemas/Routes"}
+    Stopped: {type: [boolean, "null"], description: "It stands at this position, and hands back its release."}
+    Hold: {type: [boolean, "null"], description: "While true it is released no further, and the others go round it."}
+    MayYield: {type: [boolean, "null"], description: "While true it may be moved to give way, although it is parked or has arrived."}
+    Released:
+      description: Under traffic, every place that it may drive through now, beginning with its position.
+      type: array
+      items: {$ref: "#/components/schemas/Stop"}
+      minItems: 1
+
+    Zone:
+      description: One where, and at least one rule. Where zones overlap, the strictest rule wins. A gate that exists needs no where.
+      type: object
+      oneOf:
+        - {required: [cell]}
+        - {required: [cells]}
+        - {required: [rect]}
+        - {required: [polygon]}
+        - {required: [node]}
+        - {required: [lane]}
+        - {required: [edge]}
+        - {propertyNames: {enum: [zone, gate, open_for, ttl_s]}}
+      anyOf: [required: [blocked], required: [cost], required: [max_speed], required: [one_way], required: [gate], required: [open_for]]
       additionalProperties: false
       properties:
         zone: {$ref: "#/components/schemas/Id", description: Needed only in an upload's list.}
@@ -1312,6 +1448,8 @@ components:
           maxItems: 16
         loaded: {type: boolean, description: "It binds only vehicles that are so, and those that do not say."}
         allow_exit: {type: boolean, description: A vehicle that is caught inside is led out.}
+        gate: {type: boolean, description: "Under traffic it is planned through, but released only to those in `open_for`."}
+        open_for: {type: array, items: {type: string}, maxItems: 1024, description: "Sessions, or `*` for all."}
         ttl_s: {$ref: "#/components/schemas/Seconds", description: "When it ends; in a reply, the time that is left."}
     ZoneList:
       type: object
@@ -1362,6 +1500,7 @@ components:
           type: [number, "null"]
           minimum: 0
           maximum: 1
+        braking_distance: {type: [number, "null"], minimum: 0, description: "Under traffic, releases reach this far where the way is clear."}
         loaded: {type: [boolean, "null"], description: Selects zones and edges. Needed if a graph's edges depend on it.}
         type:
           description: Selects zones, nodes, edges and actions. Needed if a graph names several types.
@@ -1378,6 +1517,8 @@ components:
         goal: {$ref: "#/components/schemas/Goal"}
         vehicle: {$ref: "#/components/schemas/Vehicle"}
         seq: {$ref: "#/components/schemas/Seq"}
+        hold: {$ref: "#/components/schemas/Hold"}
+        may_yield: {$ref: "#/components/schemas/MayYield"}
     Position:
       type: object
       required: [position]
@@ -1386,7 +1527,10 @@ components:
         position: {$ref: "#/components/schemas/Place"}
         goal: {$ref: "#/components/schemas/Goal", description: "Absent keeps the goal, and null parks."}
         vehicle: {$ref: "#/components/schemas/Vehicle"}
-        seq: {$ref: "#/components/schemas/Seq"}
+        seq: {$ref: "#/components/schemas/Seq", description: Needed under traffic.}
+        stopped: {$ref: "#/components/schemas/Stopped"}
+        hold: {$ref: "#/components/schemas/Hold"}
+        may_yield: {$ref: "#/components/schemas/MayYield"}
     Report:
       type: object
       required: [session, position]
@@ -1396,7 +1540,10 @@ components:
         position: {$ref: "#/components/schemas/Place"}
         goal: {$ref: "#/components/schemas/Goal", description: "Absent keeps the goal, and null parks."}
         vehicle: {$ref: "#/components/schemas/Vehicle"}
-        seq: {$ref: "#/components/schemas/Seq"}
+        seq: {$ref: "#/components/schemas/Seq", description: Needed under traffic.}
+        stopped: {$ref: "#/components/schemas/Stopped"}
+        hold: {$ref: "#/components/schemas/Hold"}
+        may_yield: {$ref: "#/components/schemas/MayYield"}
     Batch:
       type: object
       required: [reports]
@@ -1420,15 +1567,15 @@ components:
         revision:
           $ref: "#/components/schemas/Count"
           description: |
-            Rises when the way ahead, its cost or the status changes, not when the vehicle drives on. It never falls, and
+            Rises when the way ahead, its cost, the status or the release changes, not when the vehicle drives on. It never falls, and
             jumps after a restart. Of two routes keep the one with the higher revision, and then the higher `seq`.
         map_version: {$ref: "#/components/schemas/Count", description: A version of the map for which it holds.}
         seq: {$ref: "#/components/schemas/Count", description: "The last one applied, if any."}
-        status: {type: string, enum: [ok, arrived, parked, no_path, off_route, unplanned]}
+        status: {type: string, enum: [ok, arrived, parked, no_path, off_route, unplanned, stop, stuck, silent]}
         reason:
-          description: With `no_path`; or `out_of_memory`, with `unplanned`.
+          description: Three go with `no_path`, one with `unplanned`, and the last four with `stuck`.
           type: string
-          enum: [start_blocked, goal_blocked, unreachable, out_of_memory]
+          enum: [start_blocked, goal_blocked, unreachable, out_of_memory, parked_vehicle, held_vehicle, silent_vehicle, no_room]
         position: {$ref: "#/components/schemas/Stop", description: "On a grid, like all its places, in the form of the session's start."}
         goal: {oneOf: [$ref: "#/components/schemas/Stop", type: "null"]}
         station: {$ref: "#/components/schemas/Label", description: If the goal is one of a station's places.}
@@ -1439,7 +1586,7 @@ components:
         eta_s: {type: [number, "null"], description: If the vehicle has a speed.}
         path:
           description: |
-            From the position to the goal. Empty unless the status is `ok` or `arrived`. On a graph it holds node ids, and
+            From the position to the goal. With no route it is empty, or under traffic holds the release. On a graph it holds node ids, and
             for a vehicle between nodes begins with the next.
           type: array
           items: {$ref: "#/components/schemas/Stop"}
@@ -1457,6 +1604,13 @@ components:
             time_us: {$ref: "#/components/schemas/Count"}
             memory_bytes: {$ref: "#/components/schemas/Count", description: What the session's search holds.}
         vehicle: {$ref: "#/components/schemas/Vehicle", description: "In events, with `?vehicle=true`."}
+        released: {$ref: "#/components/schemas/Released"}
+        step: {$ref: "#/components/schemas/Count", description: "Under traffic, like the next five: the places that it has driven."}
+        waiting_for: {type: array, items: {$ref: "#/components/schemas/Id"}, description: "The sessions in its way, when it has no step."}
+        gates: {type: array, items: {$ref: "#/components/schemas/Id"}, description: "The gates ahead, in order."}
+        waiting_at: {type: [string, "null"], description: The shut gate that its release ends before.}
+        silent: {type: boolean, description: "It has steps, and has not reported for `stall_after_s`."}
+        hold: {type: boolean, description: "It is held: by itself, by an operator, or with the whole site."}
         ignored: {const: true, description: The report's `seq` was not above the last.}
     Stop: {description: "A cell, a pose or a node's id.", oneOf: [$ref: "#/components/schemas/Spot", $ref: "#/components/schemas/Label"]}
     Segment:
@@ -1491,7 +1645,7 @@ components:
         node_mutex: {$ref: "#/components/schemas/Names"}
     RequiredActions: {type: array, items: {$ref: "#/components/schemas/GraphAction"}}
     Order:
-      description: A VDA 5050 order, all of it base. The standard's own schemas describe its nodes and edges.
+      description: A VDA 5050 order. Without traffic all of it is base. The standard's own schemas describe its nodes and edges.
       type: object
       required: [headerId, timestamp, version, manufacturer, serialNumber, orderId, orderUpdateId, nodes, edges]
       additionalProperties: false
@@ -1502,7 +1656,7 @@ components:
         manufacturer: {type: string}
         serialNumber: {type: string}
         orderId: {type: string}
-        orderUpdateId: {const: 0}
+        orderUpdateId: {type: integer}
         nodes: {type: array, minItems: 1, items: {type: object, required: [nodeId, sequenceId, released, nodePosition, actions]}}
         edges: {type: array, items: {type: object, required: [edgeId, sequenceId, released, length, actions]}}
     RosPath:
@@ -1696,6 +1850,8 @@ components:
         cost: {$ref: "#/components/schemas/Amount"}
         length: {$ref: "#/components/schemas/Amount"}
         eta_s: {type: [number, "null"]}
+        released: {$ref: "#/components/schemas/Released"}
+        step: {$ref: "#/components/schemas/Count"}
         vehicle: {$ref: "#/components/schemas/Vehicle", description: "With `?vehicle=true`."}
     MapEvent:
       type: object
@@ -1714,6 +1870,7 @@ components:
         stations: {type: array, items: {$ref: "#/components/schemas/Station"}}
         stations_removed: {$ref: "#/components/schemas/Names"}
         areas: {type: array, items: {$ref: "#/components/schemas/Area"}}
+        traffic: {$ref: "#/components/schemas/Traffic"}
         areas_removed: {type: array, items: {$ref: "#/components/schemas/Id"}}
     RemovedEvent:
       description: A session was deleted; or the map was, which ends the stream.
@@ -1755,7 +1912,7 @@ components:
         - properties: {status: {const: 404}, code: {enum: [not_found, map_not_found, session_not_found, zone_not_found, station_not_found]}}
         - properties: {status: {const: 405}, code: {enum: [method_not_allowed]}}
         - properties: {status: {const: 408}, code: {enum: [request_timeout]}}
-        - properties: {status: {const: 409}, code: {enum: [map_conflict, station_in_use, no_route]}}
+        - properties: {status: {const: 409}, code: {enum: [map_conflict, station_in_use, no_route, steps_released, traffic_conflict]}}
         - properties: {status: {const: 412}, code: {enum: [stale_version]}}
         - properties: {status: {const: 413}, code: {enum: [too_large]}}
         - properties:

@@ -55,8 +55,8 @@ bool traffic_explain(Status status, const Frame *frame, Problem *problem) {
     return true;
 }
 
-void traffic_write(Buffer *out, const TrafficRules *own) {
-    const TrafficRules rules = traffic_rules_or_defaults(own);
+void traffic_write(Buffer *out, const TrafficRules *given) {
+    const TrafficRules rules = traffic_rules_or_defaults(given);
     buffer_add_format(out, "\"enabled\":%s,\"hold\":%s,\"release_ahead\":%u,\"stall_after_s\":",
                       rules.enabled ? "true" : "false", rules.hold ? "true" : "false", rules.release_ahead);
     life_write(out, rules.stall_after_ms);

@@ -13,4 +13,4 @@ bool traffic_load(const Field *object, Grid *grid);
 bool traffic_explain(Status status, const Frame *frame, Problem *problem);
 
 /* As members, with no comma before the first. */
-void traffic_write(Buffer *out, const TrafficRules *rules);
+void traffic_write(Buffer *out, const TrafficRules *given);

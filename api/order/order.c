@@ -224,8 +224,8 @@ static bool find_base(Writer *writer, Problem *problem) {
                            first, holding->step, last);
     }
     writer->skipped = (uint32_t)(first - holding->step);
-    writer->draft.first_sequence = (json_int_t)(2 * (first - holding->first_step));
-    writer->draft.base_parts = (json_int_t)(2 * (last - first) + 1);
+    writer->draft.first_sequence = 2 * (json_int_t)(first - holding->first_step);
+    writer->draft.base_parts = 2 * (json_int_t)(last - first) + 1;
     return true;
 }
 

@@ -107,7 +107,7 @@ static bool find_sketch(Call *call, const Layer **sketch) {
     for (size_t i = 0; *session->text && i < batch->count; i++) {
         if (id_equal(&batch->tasks[i].answer.route.session, session)) {
             *sketch = batch->tasks[i].answer.sketch;
-            return *sketch || problem_no_memory(&call->problem);
+            return *sketch || call->effects.grid->traffic.enabled || problem_no_memory(&call->problem);
         }
     }
     return !*session->text || problem_set(&call->problem, PROBLEM_NO_SESSION,

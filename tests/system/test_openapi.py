@@ -191,7 +191,7 @@ class RunningDaemonTest(DaemonTest):
         """Makes a map, a session and whatever else the path names. The reference lists an owner before its parts."""
         if not path.startswith("/v1/maps"):
             return
-        self.send(OPERATIONS["DELETE", MAP])
+        self.send(OPERATIONS["DELETE", MAP], query={"force": "true"})
         for (method, owner), operation in OPERATIONS.items():
             if method == "PUT" and owner == path and not including_itself:
                 return
@@ -224,6 +224,9 @@ class RunningDaemonTest(DaemonTest):
                         if parameter.get("description", "").startswith("For an order") or value == "vda5050":
                             query = {**operation.example_query(ORDER_QUERY), **given}
                         self.prepare(operation.path)
+                        if parameter["name"] == "from_step":
+                            self.send(OPERATIONS["PUT", MAP + "/traffic"], query={"force": "true"})
+                            query["update_id"] = "1"
                         reply = self.send(operation, query=query, headers=headers)
                         self.assertLess(reply.status, 300, reply.body)
 

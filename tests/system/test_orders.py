@@ -284,7 +284,8 @@ class RefusalsTest(DrivingTest):
             for value in values:
                 self.assert_problem(self.ask_order(**{name: value}), 422, "bad_value", f"?{name} is")
         self.assert_problem(self.ask_order(orderId="x"), 422, "unknown_key", "order_id")
-        self.assert_problem(self.ask_order(update_id=1), 422, "unsupported", "update_id")
+        self.assert_problem(self.ask_order(update_id=1), 422, "missing_key", "from_step")
+        self.assert_problem(self.ask_order(update_id=1, from_step=0), 409, "traffic_conflict", "all base")
         self.assert_problem(self.client.call("GET", f"{AGV}?order_id=x"), 422, "unknown_key", "as=vda5050")
 
     def test_no_route_is_no_order(self) -> None:

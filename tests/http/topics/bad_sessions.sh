@@ -34,8 +34,8 @@ for seq in -1 2.5 '"2"'; do
     refused 422 bad_value /seq 'whole number'
 done
 for key in stopped hold; do
-    call POST "$session/position" "{\"position\": [1, 0], \"$key\": true}"
-    refused 422 unsupported "/$key" 'not supported'
+    call POST "$session/position" "{\"position\": [1, 0], \"$key\": \"yes\"}"
+    refused 422 bad_value "/$key" 'true or false'
 done
 
 call POST "$session/goal" '{}'
