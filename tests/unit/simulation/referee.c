@@ -210,7 +210,9 @@ static void judge_step(Referee *referee, Account *account, Location place) {
     locations_add(&claim->places, place);
     const size_t index = claim->released++;
     const Leg leg = claim_leg(claim, index);
+    /* The same without the noise of a pose, which can seem to lead a vehicle towards what it leaves. */
     const Leg line = {claim->places.items[index - 1], place};
+    const double reach = claim_reach(claim, index);
     const char *obstacle = ground_forbids(&referee->ground, line, claim->radius);
     const char *gate = find_shut_gate(referee, account, line);
     const uint64_t new_groups = ground_groups(&referee->ground, line) & ~account->groups;
@@ -223,7 +225,7 @@ static void judge_step(Referee *referee, Account *account, Location place) {
         object(referee, account, NULL, "%s is released into the shut gate %s", account->name, gate);
     }
     for (const Account *other = referee->accounts; other < referee->accounts + referee->count; other++) {
-        if (other != account && collides(leg, claim_reach(claim, index), &other->claim)) {
+        if (other != account && collides(leg, reach, &other->claim) && collides(line, reach, &other->claim)) {
             object(referee, account, other, "%s is released into what %s holds", account->name, other->name);
         } else if (other != account && other->groups & new_groups) {
             object(referee, account, other, "%s is released into a group that %s is in", account->name, other->name);
