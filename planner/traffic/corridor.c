@@ -1,7 +1,5 @@
 #include "planner/traffic/corridor.h"
 
-#include "planner/traffic/tune.h"
-
 enum { LONGEST_CORRIDOR = 256 };
 
 static size_t neighbours_of(const View *view, const Stop *stop, Stop found[JUNCTION_DEGREE]) {
@@ -28,7 +26,8 @@ static bool comes_out(const Mover *mover, const Walk *walk) {
     const Holding *holding = &mover->holding;
     const uint32_t reach = holding->end + walk->depth + 2;
     for (uint32_t i = holding->at + 1; i < holding->itinerary->count && i <= reach; i++) {
-        if (stops_coincide(holding_stop(holding, i), walk->junction) && stops_coincide(holding_stop(holding, i - 1), walk->mouth)) {
+        if (stops_coincide(holding_stop(holding, i), walk->junction) &&
+            stops_coincide(holding_stop(holding, i - 1), walk->mouth)) {
             return true;
         }
     }
@@ -45,7 +44,8 @@ static void meet(void *context, const Claim *claim) {
         return;
     } else if (comes_out(mover, walk) && (claim->kind != CLAIM_QUEUED || walk->is_on_course)) {
         walk->rival = mover;
-    } else if (claim->kind == CLAIM_RELEASED && (walk->is_on_course || mover_wants_on(mover) || mover_is_driving(mover))) {
+    } else if (claim->kind == CLAIM_RELEASED &&
+               (walk->is_on_course || mover_wants_on(mover) || mover_is_driving(mover))) {
         walk->occupant = mover;
     }
 }
@@ -63,8 +63,9 @@ static Mover *walk_through(const Traffic *traffic, const Mover *mover, const Hol
         }
         walk.is_on_course = index < course->itinerary->count && stops_coincide(holding_stop(course, index), &at);
         const Swath standing = mover_standing(mover, &at);
-        claims_find(&traffic->claims, &(ClaimQuery){&standing, false, CLAIM_RELEASED | CLAIM_OBSTACLE | CLAIM_QUEUED, mover},
-                    meet, &walk);
+        claims_find(&traffic->claims,
+                    &(ClaimQuery){&standing, false, CLAIM_RELEASED | CLAIM_OBSTACLE | CLAIM_QUEUED, mover}, meet,
+                    &walk);
         walk.is_shut |= degree < 2;
         const Stop *onward = &found[degree == 2 && stops_coincide(found, &behind)];
         behind = at;
@@ -76,14 +77,12 @@ static Mover *walk_through(const Traffic *traffic, const Mover *mover, const Hol
 /* It waits a step before the junction, if it can, to leave that free for whoever comes out. */
 Mover *corridor_find_rival(const Traffic *traffic, const Mover *mover, const Holding *course, const Stop **mouth) {
     bool is_junction = corridor_is_junction(mover->view, holding_stop(course, course->end));
-    for (uint32_t i = course->end + 1; i <= course->end + TUNE(LA, 2) && i < course->itinerary->count; i++) {
+    for (uint32_t i = course->end + 1; i <= course->end + 2 && i < course->itinerary->count; i++) {
         const bool follows_junction = is_junction;
         *mouth = holding_stop(course, i);
         is_junction = corridor_is_junction(mover->view, *mouth);
         if (follows_junction && !is_junction) {
-            /* Whoever waits in a corridor for another is in the way as well. */
-            const bool may_wait = i == course->end + 1 || corridor_is_junction(mover->view, holding_stop(course, course->end)) || TUNE(CW, 1);
-            return may_wait ? walk_through(traffic, mover, course, i) : NULL;
+            return walk_through(traffic, mover, course, i);
         }
     }
     return NULL;
