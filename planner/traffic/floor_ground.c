@@ -189,9 +189,19 @@ static size_t find_legs(const View *view, const Stop *end, bool outwards, Depart
 }
 
 static size_t join(const View *view, const Trip *trip, const Stop *from, Departure departures[MOST_DEPARTURES]) {
-    (void)trip;
     const bool is_shut_in = from->node != STOP_NONE && terrain_is_clear(view->terrain, cell_at(from->point));
-    return is_shut_in ? 0 : find_legs(view, from, true, departures);
+    const size_t count = is_shut_in ? 0 : find_legs(view, from, true, departures);
+    /* A vehicle may stand a little off its stop, and then takes a leg that is open from there too, if it has one. */
+    const Point pose = trip_point(trip, view->network->frame, &trip->position);
+    const bool is_beside =
+        point_distance(pose, from->point) <= trip_tolerance(trip, view->network->frame) + POINT_EPSILON;
+    size_t kept = 0;
+    for (size_t i = 0; is_beside && i < count; i++) {
+        if (sight_keeps_radius(view->terrain, pose, departures[i].stop.point)) {
+            departures[kept++] = departures[i];
+        }
+    }
+    return kept ? kept : count;
 }
 
 static bool can_stand(const View *view, const Stop *stop) {

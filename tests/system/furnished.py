@@ -8,6 +8,8 @@ from workload import routes_of
 
 SITE = "/v1/maps/furnished"
 LANES = "/v1/maps/lanes"
+FLOOR_TRAFFIC = "/v1/maps/floor-traffic"
+LANE_TRAFFIC = "/v1/maps/lane-traffic"
 MANY_YEARS_S = 3e9
 
 
@@ -56,8 +58,27 @@ def furnish_graph(client: Client) -> None:
     client.ok("POST", f"{LANES}/deltas", {"changes": changes})
 
 
+def furnish_traffic(client: Client) -> None:
+    """With releases, one of them cut, on a lattice and on a curve."""
+    rules = {"enabled": True, "release_ahead": 4, "stall_after_s": 9000}
+    client.ok("PUT", FLOOR_TRAFFIC, {"rows": ["." * 30] * 12, "resolution": 0.25, "traffic": {**rules, "pitch": 1}})
+    client.ok("PUT", f"{FLOOR_TRAFFIC}/zones/door", {"rect": [20, 0, 20, 11], "gate": True, "open_for": ["cut"]})
+    vehicle = {"radius": 0.2, "tolerance": 0.1, "braking_distance": 1}
+    for name, y in {"cut": 0.625, "going": 2.6}.items():
+        trip = {"start": {"x": 0.625, "y": y}, "goal": {"x": 6.9, "y": y}, "vehicle": vehicle, "may_yield": True}
+        client.ok("PUT", f"{FLOOR_TRAFFIC}/sessions/{name}", trip)
+    client.ok("POST", f"{FLOOR_TRAFFIC}/sessions/cut/position", {"position": {"x": 2, "y": 0.625}, "seq": 3})
+    client.ok("POST", f"{FLOOR_TRAFFIC}/deltas", {"changes": [{"cell": [14, 2], "blocked": True}]})
+    client.ok("POST", f"{FLOOR_TRAFFIC}/sessions/going/hold", {"hold": True})
+    client.ok("PUT", LANE_TRAFFIC, {**GRAPH, "traffic": rules})
+    client.ok("PUT", f"{LANE_TRAFFIC}/zones/lift:up", {"open_for": ["*"]})
+    tug = {"radius": 0.4, "type": "tug", "loaded": False}
+    client.ok("PUT", f"{LANE_TRAFFIC}/sessions/tug", {"start": 'Süd "2"', "goal": "7", "vehicle": tug})
+
+
 def furnish(client: Client) -> None:
     furnish_graph(client)
+    furnish_traffic(client)
     ground = {"rows": ["." * 40] * 30 + ["..3..?" + "#" * 34] * 10, "layers": {"keepout": "ByCpGD", "speeds": "lDE"}}
     upper = {"width": 35, "height": 12, "walls": [[20, 5]], "origin": [2, 1, 0.25]}
     lifts = [{"places": [[5, 5, 0], [5, 5, 1]], "cost": 2.5}]
@@ -95,4 +116,18 @@ def furnishings(client: Client) -> Any:
     """All that it holds, without what may differ between equally cheap routes."""
     routes = routes_of(client, "furnished", "revision", "path", "length", "segments", "eta_s")
     graph = {"summary": client.ok("GET", LANES), "export": export_of(client, LANES)}
-    return {"summary": client.ok("GET", SITE), "export": export_of(client, SITE), "routes": routes, "graph": graph}
+    told = ("session", "status", "released", "step", "gates", "hold")
+    traffic = {
+        path: [
+            export_of(client, path),
+            sorted(str([route[key] for key in told]) for route in client.ok("GET", f"{path}/sessions")["routes"]),
+        ]
+        for path in (FLOOR_TRAFFIC, LANE_TRAFFIC)
+    }
+    return {
+        "summary": client.ok("GET", SITE),
+        "export": export_of(client, SITE),
+        "routes": routes,
+        "graph": graph,
+        "traffic": traffic,
+    }
