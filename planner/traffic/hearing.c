@@ -38,6 +38,7 @@ typedef struct {
     bool is_on_release;
     uint32_t at;
     Stop here;
+    bool is_moved; /* its body may cover more than its release did */
 } Sighted;
 
 /* The point of the step after `index` that is nearest to a pose, and how near. */
@@ -76,7 +77,7 @@ static Sighted sight_pose(const Network *network, const Holding *holding, const 
         const double distance = place->has_last_node && place->node == stop->element ? off - 2 * tolerance : off;
         if (off <= tolerance && distance < stop_distance && !(is_between && i == holding->at)) {
             stop_distance = distance;
-            sighted = (Sighted){true, i, *stop};
+            sighted = (Sighted){true, i, *stop, false};
         }
         if (i == holding->end || (stop_distance == 0 && !place->has_last_node) ||
             (sighted.is_on_release && off > tolerance)) {
@@ -84,7 +85,7 @@ static Sighted sight_pose(const Network *network, const Holding *holding, const 
         }
         Stop between;
         if (!sighted.is_on_release && project(network, holding, i, place, pose, &between) <= tolerance) {
-            sighted = (Sighted){true, i, between};
+            sighted = (Sighted){true, i, between, false};
         }
     }
     return sighted;
@@ -98,10 +99,12 @@ static Sighted sight(const View *view, const Holding *holding, const Trip *trip)
     for (uint32_t i = holding->at; trip->position.form == PLACE_NODE && !sighted.is_on_release && i <= holding->end;
          i++) {
         const Stop *stop = holding_stop(holding, i);
-        sighted = (Sighted){
-            stop->element == trip->position.node && point_equal(stop->point, place_metres(&trip->position)), i, *stop};
+        sighted =
+            (Sighted){stop->element == trip->position.node && point_equal(stop->point, place_metres(&trip->position)),
+                      i, *stop, false};
     }
-    return sighted.is_on_release ? sighted : (Sighted){false, holding->at, view_ground(view)->locate(view, trip)};
+    return sighted.is_on_release ? sighted
+                                 : (Sighted){false, holding->at, view_ground(view)->locate(view, trip), false};
 }
 
 static bool step_fits(const Traffic *traffic, const Mover *mover, const Mover *changed, const Stop *from,
@@ -334,13 +337,18 @@ static void take_vehicle(Traffic *traffic, Mover *mover, View *view) {
     mover_claim_holding(traffic, mover);
 }
 
-/* How it faces matters only once it stands. */
+/* Once it has stopped, it matters how it faces, and where exactly it is between the points of a lattice. */
 static Sighted sight_report(const View *view, const Mover *mover, const Trip *trip, const Report *report) {
     const Holding *holding = &mover->holding;
-    Sighted sighted = report->has_position ? sight(view, holding, trip) : (Sighted){true, holding->at, holding->here};
+    Sighted sighted =
+        report->has_position ? sight(view, holding, trip) : (Sighted){true, holding->at, holding->here, false};
     if (report->is_stopped && trip->position.has_yaw && view->network->frame->graph &&
         sighted.here.element != STOP_NONE && view->network->frame->graph->bars_turns) {
         sighted.here.node = sighted.here.stance = STOP_NONE;
+    }
+    if (report->is_stopped && !view->network->frame->graph && sighted.here.node == STOP_NONE) {
+        sighted.here = view_ground(view)->locate(view, trip);
+        sighted.is_moved = true;
     }
     return sighted;
 }
@@ -354,6 +362,7 @@ static Status take_report(Traffic *traffic, Mover *mover, const Task *task) {
         return STATUS_NO_MEMORY;
     }
     const bool changes = view != mover->view;
+    const Stop before = mover->holding.here;
     const Sighted sighted = sight_report(view, mover, trip, report);
     const Status status = changes && !fits(traffic, mover, view, &sighted, report->is_stopped) ? STATUS_DOES_NOT_FIT
                           : report->has_position ? take_position(traffic, mover, &sighted, report)
@@ -369,7 +378,7 @@ static Status take_report(Traffic *traffic, Mover *mover, const Task *task) {
     const bool has_new_goal = !trip_same_goal(trip, mover_trip(mover));
     mover->is_news |= may_change && !vehicle_equal(&trip->vehicle, &mover_trip(mover)->vehicle);
     session_commit(mover->session, task);
-    if (!sighted.is_on_release) {
+    if (!sighted.is_on_release || (sighted.is_moved && !stops_coincide(&before, &sighted.here))) {
         intrude(traffic, mover);
     }
     mover_take_bearings(traffic, mover);
