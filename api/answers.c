@@ -24,6 +24,11 @@ void explain_report(const Call *call, const Report *report, Status status, bool 
     case STATUS_NEEDS_SEQ:
         field_fail(&seq, PROBLEM_MISSING_KEY, "is needed under traffic: a number that rises with each report.");
         break;
+    case STATUS_NEEDS_CENTRE:
+        field_fail(place, PROBLEM_WRONG_UNITS,
+                   "is between cells, but the session was opened on a cell. Under traffic report the cells that it is "
+                   "centred on, or open it with a pose.");
+        break;
     case STATUS_NEEDS_TRAFFIC:
         problem_set(object->problem, PROBLEM_TRAFFIC_CONFLICT,
                     "Nothing holds a vehicle while traffic is off. Switch it on with PUT /v1/maps/%s/traffic.",

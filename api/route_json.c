@@ -228,12 +228,16 @@ static void write_released(Buffer *out, const Route *route) {
     const Graph *graph = way->frame->graph;
     const GraphNode *node = graph && holding->here.element != STOP_NONE ? &graph->nodes[holding->here.element] : NULL;
     buffer_add_text(out, ",\"released\":[");
-    if (node && point_equal(holding->here.point, place_metres(&node->place))) {
+    const bool is_beside = stop_is_beside_node(graph, &holding->here);
+    if (node && !is_beside) {
         buffer_add_text(out, graph_words(graph, node->name_json));
     } else if (graph) {
         place_write(out, &route->trip.position, &route->trip.node);
     } else {
         write_point(out, route, way->start, &route->trip.position);
+    }
+    if (node && is_beside && holding_steps(holding)) {
+        buffer_add_format(out, ",%s", graph_words(graph, node->name_json));
     }
     for (uint32_t i = graph || !holding_steps(holding) ? holding->at + 1 : way->line_next; i <= holding->end; i++) {
         const Stop *stop = holding_stop(holding, i);

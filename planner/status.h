@@ -34,6 +34,7 @@ typedef enum {
 
     /* About traffic. */
     STATUS_NEEDS_SEQ,
+    STATUS_NEEDS_CENTRE,
     STATUS_NEEDS_TRAFFIC,
     STATUS_NEEDS_PITCH,
     STATUS_TOO_MANY_SPOTS,

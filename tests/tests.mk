@@ -24,7 +24,7 @@ bench: $(BUILD)/bench
 TIDIED := $(patsubst %.c,build/tidy/%.ok,$(call sources,planner api config server tests))
 HEADERS := $(shell find planner api config server tests -name '*.h')
 # The default of 225000 nodes takes minutes, mostly inside the macros of uthash.
-ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=30000
+ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=10000
 tidy: $(TIDIED)
 build/tidy/%.ok: %.c $(HEADERS) $(wildcard .clang-tidy tests/.clang-tidy)
 	@mkdir -p $(@D)

@@ -1,12 +1,9 @@
 /* What traffic control has said to one vehicle. Immutable once a session has it, and shared. */
 #pragma once
 
+#include "planner/map/graph/graph.h"
 #include "planner/refcount.h"
 #include "planner/search/space.h"
-
-#include "planner/map/point.h"
-
-#include <string.h>
 
 #define STOP_NONE UINT32_MAX
 
@@ -92,6 +89,12 @@ void release_drop(Release *release);
 
 static inline Stop stop_between(Point point, uint8_t floor) {
     return (Stop){point, STOP_NONE, STOP_NONE, STOP_NONE, STOP_NONE, 0, floor};
+}
+
+/* Whether it is a pose that counts as on a node, though too far from it to be there. It leaves by way of the node. */
+static inline bool stop_is_beside_node(const Graph *graph, const Stop *stop) {
+    return graph && stop->element != STOP_NONE &&
+           !point_equal(stop->point, place_metres(&graph->nodes[stop->element].place));
 }
 
 /* From `at` on. */

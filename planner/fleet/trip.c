@@ -52,6 +52,11 @@ static Status apply_traffic(Trip *trip, const Report *report, const Grid *grid) 
     if (report->kind == REPORT_UPDATE && report->has_position && !report->has_seq && operator_hold == SWITCH_KEEP) {
         return STATUS_NEEDS_SEQ;
     }
+    /* It has no tolerance, and taking a pose for its cell would free places that the vehicle is still on. */
+    if (report->has_position && !trip->in_metres &&
+        !point_equal(trip_point(trip, grid->frame, &trip->position), frame_point(grid->frame, &trip->position))) {
+        return STATUS_NEEDS_CENTRE;
+    }
     return vehicle_suits_traffic(&trip->vehicle, grid->frame) ? STATUS_OK : STATUS_NEEDS_RADIUS;
 }
 

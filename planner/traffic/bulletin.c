@@ -15,7 +15,10 @@ static uint64_t digest_verdict(const Traffic *traffic, const Mover *mover) {
     for (uint32_t i = 0; i < mover->blockers.count; i++) {
         sum = digest(sum, (uintptr_t)mover->blockers.movers[i]);
     }
-    return digest(sum, mover->gate != NULL);
+    for (const char *letter = mover->gate ? mover->gate->entry.name.text : ""; *letter; letter++) {
+        sum = digest(sum, (unsigned char)*letter);
+    }
+    return sum;
 }
 
 /* Counts the bytes of names, and writes them if it has somewhere to. */
@@ -150,6 +153,7 @@ bool bulletin_write(const Traffic *traffic, Mover *mover) {
     } else {
         mover->is_news |= !told || verdict != mover->verdict || !goes_on_as_told(&release->holding, &told->holding) ||
                           !has_same_gates(release, told, traffic->map_has_changed) ||
+                          (traffic->map_has_changed && mover->way.cost != mover->session->route.way.cost) ||
                           (traffic->paces_have_changed && release->holding.itinerary != told->holding.itinerary);
     }
     mover->verdict = verdict;

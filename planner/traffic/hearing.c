@@ -45,14 +45,21 @@ typedef struct {
 static double project(const Network *network, const Holding *holding, uint32_t index, const Place *place, Point pose,
                       Stop *nearest) {
     const Stop *to = holding_stop(holding, index + 1);
-    const Swath step = swath_of_step(network, holding_stop(holding, index), to, 0);
+    const Stop *from = holding_stop(holding, index);
+    const Swath step = swath_of_step(network, from, to, 0);
     double least = INFINITY;
+    bool is_before_node = false;
     for (Stroke stroke = {0}; swath_next_stroke(network, &step, &stroke);) {
         const Point point = point_between(stroke.from, stroke.to, segment_share(stroke.from, stroke.to, pose));
         if (stroke.floor == place->floor && point_distance(point, pose) < least) {
             least = point_distance(point, pose);
             *nearest = stop_between(point, place->floor);
+            is_before_node = stop_is_beside_node(network->frame->graph, from) && stroke.next == 1;
         }
+    }
+    if (is_before_node) {
+        *nearest = (Stop){nearest->point, STOP_NONE, from->link, from->element, from->stance, 0, from->floor};
+        return least;
     }
     nearest->link = network->frame->graph ? to->link : STOP_NONE;
     nearest->stance = to->stance;
@@ -75,11 +82,14 @@ static Sighted sight_pose(const Network *network, const Holding *holding, const 
         const Stop *stop = holding_stop(holding, i);
         const double off = stop->floor == place->floor ? point_distance(stop->point, pose) : INFINITY;
         const double distance = place->has_last_node && place->node == stop->element ? off - 2 * tolerance : off;
-        if (off <= tolerance && distance < stop_distance && !(is_between && i == holding->at)) {
+        /* Nothing tells the ends of an edge with no length apart, but the last node. */
+        const bool is_nearer =
+            distance < stop_distance || (distance == stop_distance && point_equal(stop->point, sighted.here.point));
+        if (off <= tolerance && is_nearer && !(is_between && i == holding->at)) {
             stop_distance = distance;
             sighted = (Sighted){true, i, *stop, false};
         }
-        if (i == holding->end || (stop_distance == 0 && !place->has_last_node) ||
+        if (i == holding->end || (stop_distance == 0 && !network->frame->graph) ||
             (sighted.is_on_release && off > tolerance)) {
             break;
         }
@@ -99,9 +109,9 @@ static Sighted sight(const View *view, const Holding *holding, const Trip *trip)
     for (uint32_t i = holding->at; trip->position.form == PLACE_NODE && !sighted.is_on_release && i <= holding->end;
          i++) {
         const Stop *stop = holding_stop(holding, i);
-        sighted =
-            (Sighted){stop->element == trip->position.node && point_equal(stop->point, place_metres(&trip->position)),
-                      i, *stop, false};
+        const bool is_beside = stop_is_beside_node(view->network->frame->graph, stop);
+        sighted = (Sighted){stop->element == trip->position.node && (!is_beside || holding_steps(holding)), i,
+                            is_beside ? view_ground(view)->locate(view, trip) : *stop, false};
     }
     return sighted.is_on_release ? sighted
                                  : (Sighted){false, holding->at, view_ground(view)->locate(view, trip), false};
@@ -264,7 +274,7 @@ static bool stand(Traffic *traffic, Mover *mover, const Stop *here) {
 /* What it leaves stays reserved if it may still be following its release, or if no report says that it has left. */
 static bool stray(Traffic *traffic, Mover *mover, const Stop *here, const Report *report) {
     Holding *holding = &mover->holding;
-    const bool was_driving = holding_steps(holding) > 0;
+    const bool was_driving = holding_steps(holding) || (holding->wake_count && !report_opens(report));
     const uint32_t wake_count = holding->wake_count;
     if (!report->is_stopped && (was_driving || report_opens(report)) &&
         !mover_leave_wake(mover, holding->at, holding->end)) {
@@ -353,6 +363,17 @@ static Sighted sight_report(const View *view, const Mover *mover, const Trip *tr
     return sighted;
 }
 
+/* One that has arrived within its tolerance may never drive its last centimetres. */
+static void count_as_driven(Traffic *traffic, Mover *mover) {
+    Holding *holding = &mover->holding;
+    if (mover->has_arrived && mover->is_settled && holding_steps(holding)) {
+        holding->here = *mover_far_end(mover);
+        holding->step += holding_steps(holding);
+        holding->at = holding->end;
+        mover_claim_holding(traffic, mover);
+    }
+}
+
 static Status take_report(Traffic *traffic, Mover *mover, const Task *task) {
     const Report *report = task->report;
     const Trip *trip = &task->answer.route.trip;
@@ -376,6 +397,11 @@ static Status take_report(Traffic *traffic, Mover *mover, const Task *task) {
         return status;
     }
     const bool has_new_goal = !trip_same_goal(trip, mover_trip(mover));
+    if (mover_trip(mover)->flags[FLAG_MAY_YIELD] && !trip->flags[FLAG_MAY_YIELD] &&
+        (mover->was_at_goal || !trip->has_goal)) {
+        mover_quit_knot(traffic, mover);
+        mover->is_stale = true;
+    }
     mover->is_news |= may_change && !vehicle_equal(&trip->vehicle, &mover_trip(mover)->vehicle);
     session_commit(mover->session, task);
     if (!sighted.is_on_release || (sighted.is_moved && !stops_coincide(&before, &sighted.here))) {
@@ -387,6 +413,7 @@ static Status take_report(Traffic *traffic, Mover *mover, const Task *task) {
         DL_APPEND(traffic->movers, mover);
     }
     if (has_new_goal) {
+        count_as_driven(traffic, mover);
         take_goal(traffic, mover);
     }
     return STATUS_OK;

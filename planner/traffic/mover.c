@@ -213,6 +213,10 @@ static WayStatus plan(Mover *mover, const GuideQuestion *question, Itinerary **f
         return WAY_GOAL_BLOCKED;
     }
     const SearchResult result = guide_plan(&mover->guide, question, found);
+    /* No lane leads to a goal from beside it. */
+    if (result == SEARCH_FOUND && (*found)->count == 1 && stop_is_beside_node(view->network->frame->graph, from)) {
+        return WAY_OFF_ROUTE;
+    }
     return result == SEARCH_FOUND ? WAY_OK : result == SEARCH_NO_BETTER ? WAY_UNREACHABLE : WAY_UNPLANNED;
 }
 

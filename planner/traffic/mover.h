@@ -121,7 +121,7 @@ static inline bool mover_is_driving(const Mover *mover) {
 
 /* Whether it stays where its release ends until it is told otherwise. */
 static inline bool mover_is_done(const Mover *mover) {
-    return (mover->status == WAY_PARKED || mover->status == WAY_OK) && !mover_wants_on(mover) &&
+    return (mover->status == WAY_PARKED || mover->status == WAY_OK || mover->was_at_goal) && !mover_wants_on(mover) &&
            !mover_trip(mover)->flags[FLAG_MAY_YIELD];
 }
 

@@ -400,7 +400,8 @@ static Turn choose(Traffic *traffic, Mover *mover, Push push) { // NOLINT(misc-n
     return mover->turn;
 }
 
-static bool follow_script(Traffic *traffic, Mover *mover) {
+/* For a step that it may not choose, and pushes nobody for. */
+static bool take_if_free(Traffic *traffic, Mover *mover) {
     Attempt attempt;
     survey(&attempt, traffic, mover, mover->holding.itinerary);
     return settle(&attempt) == TURN_MOVED;
@@ -410,7 +411,7 @@ void rounds_run_scripts(Traffic *traffic) {
     for (bool has_moved = true; has_moved && !traffic->claims.failed;) {
         has_moved = false;
         for (Mover *mover = traffic->movers; mover; mover = mover->next) {
-            has_moved |= mover_is_scripted(mover) && is_hungry(traffic, mover) && follow_script(traffic, mover);
+            has_moved |= mover_is_scripted(mover) && is_hungry(traffic, mover) && take_if_free(traffic, mover);
         }
     }
 }
@@ -440,5 +441,10 @@ void rounds_run(Traffic *traffic) {
     }
     for (Mover *mover = traffic->movers; mover; mover = mover->next) {
         claims_undo(&traffic->claims, &mover->wanted, 0);
+        /* An order does not end until its goal is released, though the vehicle is near enough. */
+        while (mover->has_arrived && mover->holding.end + 1 < mover->holding.itinerary->count &&
+               !mover->holding.must_stop && !trip_is_held(mover_trip(mover)) && !traffic->claims.failed &&
+               take_if_free(traffic, mover)) {
+        }
     }
 }

@@ -19,7 +19,7 @@ Swath swath_of_step(const Network *network, const Stop *from, const Stop *to, do
                    radius,
                    {element_under(network, from), lane_element(network, to->link), element_under(network, to)},
                    {from->floor, to->floor},
-                   graph && graph->edges[to->link].curve.count};
+                   graph && (graph->edges[to->link].curve.count || stop_is_beside_node(graph, from))};
 }
 
 Swath swath_at(const Network *network, const Stop *stop, double radius) {
@@ -34,16 +34,20 @@ Box swath_box(const Network *network, const Swath *swath) {
                             : ends;
 }
 
-/* A curve runs from the swath's start to the next point of the edge's line, and on along that. */
+/* It runs from the swath's start to the next point of the edge's line, and on along that. From a node, or from beside
+ * one, that is the line's first. `next` counts from 1. */
 static bool next_on_curve(const Graph *graph, const Swath *swath, Stroke *stroke) {
     const GraphEdge *edge = element_edge(graph, swath->elements[SWATH_ALONG]);
-    const Point *line = graph->curves + edge->curve.first;
+    Point ends[2];
+    size_t count = 0;
+    const Point *line = graph_edge_line(graph, edge, ends, &count);
     stroke->from = stroke->next ? stroke->to : swath->from;
-    stroke->next = stroke->next                      ? stroke->next + 1
-                   : point_equal(*line, swath->from) ? 1
-                                                     : edge_nearest_point(graph, edge, swath->from).next;
-    stroke->to = stroke->next < edge->curve.count ? line[stroke->next] : swath->to;
-    return stroke->next < edge->curve.count;
+    stroke->next =
+        1 + (stroke->next                                       ? stroke->next
+             : swath->elements[SWATH_START] < graph->node_count ? point_equal(*line, swath->from)
+                                                                : edge_nearest_point(graph, edge, swath->from).next);
+    stroke->to = stroke->next <= count ? line[stroke->next - 1] : swath->to;
+    return stroke->next <= count;
 }
 
 bool swath_next_stroke(const Network *network, const Swath *swath, Stroke *stroke) {

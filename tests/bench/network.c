@@ -46,7 +46,7 @@ Network network_warehouse(uint32_t node_count, Dice *dice) {
     network.lanes = must_allocate((size_t)network.node_count * MOST_LANES_OUT, sizeof(Lane));
     place_nodes(network.spots, aisles, bays, dice);
     for (uint32_t node = 0; node < network.node_count; node++) {
-        const uint32_t aisle = node / bays;
+        const uint32_t aisle = node / bays; // NOLINT(clang-analyzer-core.DivideZero): it is at least 1
         const uint32_t bay = node % bays;
         const bool goes_up = aisle % 2 == 0;
         const bool crosses = bay % CROSS_AISLE_EVERY == 0 || bay == bays - 1;
