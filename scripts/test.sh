@@ -30,13 +30,16 @@ system_tests() {
         'cd tests/system; report=$(/usr/bin/python3 -B -m unittest "$0" 2>&1) && echo "$0: $(grep -E "^(Ran|OK|soak)" <<<"$report" | xargs)" || { echo "$report"; false; }' FILE
 }
 
+# The quick run leaves to AddressSanitizer what that tests just as fully.
 release() {
-    build all build/unit build/bench
+    build all build/unit
     FLEETPATH_TEST_LONG=$long build/unit
-    build/bench --only drive --trips 4 >/dev/null
     build install DESTDIR="$scratch" PREFIX=/opt/fleet
-    FLEETPATH_TEST_DAEMON=$scratch/opt/fleet/bin/fleetpathd tests/http/run.sh
-    FLEETPATH_TEST_LONG=$long system_tests
+    local topics=(service routes) files
+    mapfile -t files < <(grep -l SANITIZED tests/system/test_*.py)
+    [[ ! $long ]] || topics=() files=()
+    FLEETPATH_TEST_DAEMON=$scratch/opt/fleet/bin/fleetpathd tests/http/run.sh "${topics[@]}"
+    FLEETPATH_TEST_LONG=$long system_tests "${files[@]}"
 }
 
 browser() {
@@ -44,7 +47,8 @@ browser() {
 }
 
 address_sanitizer() {
-    build VARIANT=asan all build/asan/unit
+    build VARIANT=asan all build/asan/unit build/asan/bench
+    build/asan/bench --only drive --trips 2 >/dev/null
     FLEETPATH_TEST_MAPS=${long:+${FLEETPATH_TEST_MAPS:-}} build/asan/unit
     export FLEETPATH_TEST_DAEMON=$PWD/build/asan/fleetpathd
     tests/http/run.sh
@@ -52,8 +56,8 @@ address_sanitizer() {
 }
 
 thread_sanitizer() {
-    build VARIANT=tsan all
-    local concurrent=(test_{history,plan_edges,store,threads,transport,expiry,graph_sessions}.py)
+    build VARIANT=tsan build/tsan/fleetpathd
+    local concurrent=(test_{history,plan_edges,store,threads,transport,expiry,graph_sessions,traffic_store}.py)
     [[ ! $long ]] || concurrent=()
     FLEETPATH_TEST_DAEMON=$PWD/build/tsan/fleetpathd system_tests "${concurrent[@]}"
 }

@@ -3,7 +3,7 @@ SUPPORT := $(call objects,tests/support)
 FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz-%,$(call sources,tests/fuzz))
 
 $(BUILD)/unit: $(PROTOCOL) $(SUPPORT) $(call objects,tests/unit)
-	$(COMPILE) $(LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc $^ $(LIBRARIES) $$(pkg-config --libs check) -o $@
+	$(COMPILE) -fno-lto $(LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc $^ $(LIBRARIES) $$(pkg-config --libs check) -o $@
 $(BUILD)/obj/tests/unit/%.o: OWN_FLAGS := -fno-lto
 
 $(BUILD)/fuzz-%: $(PROTOCOL) $(SUPPORT) $(BUILD)/obj/tests/fuzz/%.o

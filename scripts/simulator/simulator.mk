@@ -4,7 +4,7 @@ SIMULATION := $(filter-out %/main.o %/remote_channel.o,$(SIMULATOR))
 
 all: $(BUILD)/fleetpath-sim
 $(BUILD)/fleetpath-sim: $(PROTOCOL) $(SIMULATOR)
-	$(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) $$(pkg-config --libs libcurl) -o $@
+	$(COMPILE) -fno-lto $(LDFLAGS) $^ $(LIBRARIES) $$(pkg-config --libs libcurl) -o $@
 
 .PHONY: install-simulator
 install: install-simulator
