@@ -8,7 +8,7 @@ WORKDIR /src
 COPY scripts/packages.sh scripts/
 RUN source scripts/packages.sh && need_packages "${BUILD_PACKAGES[@]}"
 COPY . .
-RUN make -s -j"$(nproc)" && install -s build/fleetpathd /fleetpathd
+RUN make -s -j"$(nproc)" build/fleetpathd && install -s build/fleetpathd /fleetpathd
 # The image gets the packages that own the libraries which the program links.
 RUN objdump -p /fleetpathd | awk '$1 == "NEEDED" { print "*/" $2 }' | xargs dpkg-query --search | \
     cut -d: -f1 | sort -u >/runtime-packages
