@@ -1,7 +1,7 @@
 #include "planner/traffic/bulletin.h"
 
 static bool is_held(const Traffic *traffic, const Mover *mover) {
-    return traffic->rules.hold || trip_is_held(mover_trip(mover));
+    return traffic->rules.hold || mover->orders.is_held;
 }
 
 static uint64_t digest(uint64_t sum, uint64_t number) {
@@ -131,11 +131,11 @@ static bool draw(const Traffic *traffic, Mover *mover) {
 }
 
 bool bulletin_write(const Traffic *traffic, Mover *mover) {
-    const Release *told = mover_trip(mover)->release;
     const uint64_t verdict = digest_verdict(traffic, mover);
     if (!mover->is_dirty && !mover->has_reported && verdict == mover->verdict) {
         return true;
     }
+    const Release *told = mover_trip(mover)->release;
     release_drop(mover->bulletin);
     Release *release = mover->bulletin =
         draw(traffic, mover) ? release_new(&mover->holding, write_names(mover, NULL)) : NULL;
@@ -173,7 +173,7 @@ void bulletin_publish(Mover *mover) {
                               mover->is_news,
                               mover->has_reported,
                               !told || !holds_the_same(holding, &told->holding),
-                              {mover->guide.expanded, 0, mover->guide.search ? search_bytes(mover->guide.search) : 0}};
+                              {mover->guide.expanded, 0, mover->guide.bytes}};
     session_direct(mover->session, &news);
     release_drop(mover->bulletin);
     mover->bulletin = NULL;

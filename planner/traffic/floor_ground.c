@@ -236,13 +236,17 @@ static bool can_drive(const View *view, const Stop *from, const Stop *to) {
 
 static size_t neighbours(const View *view, const Stop *stop, Stop found[JUNCTION_DEGREE]) {
     const Network *network = view->network;
+    uint32_t links[JUNCTION_DEGREE];
     size_t count = 0;
     for (uint32_t heading = 0; count < JUNCTION_DEGREE && heading < HEADING_STRAIGHT_COUNT; heading++) {
         const uint32_t link = lattice_link(stop->node, heading);
         if (network->heads[link] != STOP_NONE &&
             cost_min(view->tolls[link], view->tolls[network->reverses[link]]) < COST_INFINITE) {
-            found[count++] = stop_on(network, network->heads[link], link);
+            links[count++] = link;
         }
+    }
+    for (size_t i = 0; count < JUNCTION_DEGREE && i < count; i++) {
+        found[i] = stop_on(network, network->heads[links[i]], links[i]);
     }
     for (Ride ride = {0}; stop->element != STOP_NONE && count < JUNCTION_DEGREE &&
                           frame_next_ride(network->frame, cell_at(stop->point), &ride);) {

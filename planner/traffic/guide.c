@@ -73,6 +73,7 @@ static Cost price_of_approach(const Priced *priced, const Approach *approach) {
 void guide_drop_search(Guide *guide) {
     search_free(guide->search);
     guide->search = NULL;
+    guide->bytes = 0;
 }
 
 void guide_free(Guide *guide) {
@@ -143,6 +144,7 @@ static SearchResult search_for(Guide *guide, const Priced *priced, const Termina
         guide_drop_search(guide);
     } else {
         guide->expanded += search_expansions(guide->search) - before;
+        guide->bytes = search_bytes(guide->search);
     }
     return result;
 }

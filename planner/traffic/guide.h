@@ -15,6 +15,7 @@ typedef struct {
     TerminalList roots;
     Place goal; /* that the last plan leads to */
     uint64_t expanded;
+    size_t bytes; /* of the search */
 } Guide;
 
 /* Looks the trip's goals up again, as after a change near them. False without memory. */

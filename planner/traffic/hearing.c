@@ -170,6 +170,12 @@ static void intrude(Traffic *traffic, const Mover *intruder) {
     }
 }
 
+static void take_orders(Mover *mover, const Trip *trip) {
+    mover->orders =
+        (Orders){trip->vehicle.numbers[VEHICLE_BRAKING_DISTANCE] / frame_cell_size(mover->view->network->frame),
+                 trip->has_goal, trip_is_held(trip), trip->flags[FLAG_MAY_YIELD], trip->flags[FLAG_UNCONFIRMED]};
+}
+
 static void take_goal(Traffic *traffic, Mover *mover) {
     mover->has_new_goal = mover->is_stale = mover->is_news = true;
     mover->was_at_goal = mover->is_jammed = false;
@@ -221,6 +227,7 @@ static Mover *seat(Traffic *traffic, Session *session, Kind *kind, const Trip *t
         return NULL;
     }
     session->mover = mover;
+    take_orders(mover, trip);
     mover->heard_ms = traffic->now_ms;
     mover->granted_at = traffic->beat;
     take_goal(traffic, mover);
@@ -404,6 +411,7 @@ static Status take_report(Traffic *traffic, Mover *mover, const Task *task) {
     }
     mover->is_news |= may_change && !vehicle_equal(&trip->vehicle, &mover_trip(mover)->vehicle);
     session_commit(mover->session, task);
+    take_orders(mover, trip);
     if (!sighted.is_on_release || (sighted.is_moved && !stops_coincide(&before, &sighted.here))) {
         intrude(traffic, mover);
     }

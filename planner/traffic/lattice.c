@@ -6,6 +6,10 @@
 /* A pitch that is a hair above a whole number of cells is meant as that. */
 #define PITCH_SLACK 1e-3
 
+/* Costs are made so many bits coarser still, so that a step with a heavy surcharge stays in the ring of a search's
+ * queue. */
+enum { QUEUE_FIT = 2 };
+
 static int32_t cells_apart(const Frame *frame, double pitch) {
     return (int32_t)clamp(ceil(pitch / frame_cell_size(frame) - PITCH_SLACK), 1, GRID_MAX_SIDE);
 }
@@ -67,7 +71,7 @@ bool lattice_lay(Network *network, double pitch) {
     const int32_t apart = cells_apart(frame, pitch);
     network->ground = &FLOOR_GROUND;
     network->spacing = apart;
-    network->cost_shift = 31U - (uint32_t)__builtin_clz((uint32_t)apart);
+    network->cost_shift = QUEUE_FIT + 31U - (uint32_t)__builtin_clz((uint32_t)apart);
     network->stride = COST_UNIT * (Cost)apart >> network->cost_shift;
     network->xs = budget_allocate_zeros(network->budget, (size_t)frame->width, sizeof(int32_t));
     network->ys = budget_allocate_zeros(network->budget, (size_t)frame->height, sizeof(int32_t));

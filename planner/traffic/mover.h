@@ -26,10 +26,17 @@ typedef enum {
  * still while the fleet does, and does not depend on how fast vehicles drive or how often they report. */
 typedef double Beat;
 
+/* What every run reads of a vehicle's trip, kept here since that is far off in memory. */
+typedef struct {
+    double braking_distance; /* in the units of a point */
+    bool has_goal, is_held, may_yield, is_unconfirmed;
+} Orders;
+
 struct Mover {
     Mover *prev, *next; /* the longest under way first */
     Session *session;
     View *view;
+    Orders orders;
     Holding holding;
     WayStatus status; /* WAY_OK if its itinerary leads to a goal */
     bool has_new_goal, is_stale, has_arrived, was_at_goal, is_silent, is_settled;
@@ -84,7 +91,7 @@ struct Traffic {
     Beat beat, last_beat;
     size_t mover_count, driving_count, bound_count, unconfirmed_count, new_goal_count;
     uint64_t epoch; /* rises with every change that may undo a knot */
-    uint32_t next_turn, next_visit;
+    uint32_t run_count, next_turn, next_visit;
     uint32_t *visits; /* for each node, while a plan is sought */
     Areas changes;    /* of the map, since the last run */
     Swath *remarked;  /* where marks have come or gone */
@@ -122,7 +129,7 @@ static inline bool mover_is_driving(const Mover *mover) {
 /* Whether it stays where its release ends until it is told otherwise. */
 static inline bool mover_is_done(const Mover *mover) {
     return (mover->status == WAY_PARKED || mover->status == WAY_OK || mover->was_at_goal) && !mover_wants_on(mover) &&
-           !mover_trip(mover)->flags[FLAG_MAY_YIELD];
+           !mover->orders.may_yield;
 }
 
 /* Whether it may be released a step that it did not ask for. */

@@ -51,7 +51,7 @@ typedef struct {
     /* By the terrain alone, as are the next two. */
     bool (*can_stand)(const View *view, const Stop *stop);
     bool (*can_drive)(const View *view, const Stop *from, const Stop *to);
-    /* The places that open links join it to, either way round, up to JUNCTION_DEGREE. */
+    /* The places that open links join it to, either way round. Of a junction, only that it has JUNCTION_DEGREE. */
     size_t (*neighbours)(const View *view, const Stop *stop, Stop found[JUNCTION_DEGREE]);
     /* Each link that comes near a box, or that a change in an area of the grid may concern. */
     void (*visit_box)(View *view, Box box, LinkVisitor *visit);

@@ -13,6 +13,9 @@ enum { MOST_PUSHED = 256, MOST_TRIES = 8, MOST_STEPS = 1024, FOLLOWED_STEPS = 16
 #define PUSHED_SLACK 30.0
 #define PUSHED_SLACK_PER_BEAT 0.7
 
+/* Most waits are over in so many beats, and are not worth a search. */
+#define BRIEF_WAIT 1.5
+
 /* After so many beats outside a corridor, those at its other end wait too. */
 #define QUEUE_PATIENCE 40.0
 
@@ -49,8 +52,7 @@ static bool is_hungry(const Traffic *traffic, const Mover *mover) {
     if (holding_steps(holding) < traffic->rules.release_ahead) {
         return true;
     }
-    const Frame *frame = traffic->network->frame;
-    double wanted = mover_trip(mover)->vehicle.numbers[VEHICLE_BRAKING_DISTANCE] / frame_cell_size(frame);
+    double wanted = mover->orders.braking_distance;
     for (uint32_t i = holding->at; wanted > POINT_EPSILON && i < holding->end; i++) {
         const Swath step = mover_swath(mover, holding_stop(holding, i), holding_stop(holding, i + 1));
         for (Stroke stroke = {0}; swath_next_stroke(traffic->network, &step, &stroke) && !stroke.part;) {
@@ -326,7 +328,8 @@ static Turn give_way(Traffic *traffic, Mover *mover, Push push, bool may_later) 
 /* Takes a free step that is nearly as good as the one that it would wait for. */
 static bool go_round(Traffic *traffic, Mover *mover, const Attempt *own) {
     const Holding *holding = &mover->holding;
-    if (!own->blockers.count || mover->status != WAY_OK || !corridor_is_junction(mover->view, mover_far_end(mover))) {
+    if (!own->blockers.count || mover->status != WAY_OK || traffic->beat - mover->granted_at < BRIEF_WAIT ||
+        !corridor_is_junction(mover->view, mover_far_end(mover))) {
         return false;
     }
     const double strides = (own->outcome == OUTCOME_HALTED ? SLACK_WHEN_HALTED : SLACK) +
@@ -443,7 +446,7 @@ void rounds_run(Traffic *traffic) {
         claims_undo(&traffic->claims, &mover->wanted, 0);
         /* An order does not end until its goal is released, though the vehicle is near enough. */
         while (mover->has_arrived && mover->holding.end + 1 < mover->holding.itinerary->count &&
-               !mover->holding.must_stop && !trip_is_held(mover_trip(mover)) && !traffic->claims.failed &&
+               !mover->holding.must_stop && !mover->orders.is_held && !traffic->claims.failed &&
                take_if_free(traffic, mover)) {
         }
     }

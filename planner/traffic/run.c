@@ -6,6 +6,9 @@
 
 #include "planner/traffic/verdict.h"
 
+/* In between, each replan counts its whole search again, which errs on the safe side. */
+enum { RUNS_BETWEEN_WEIGHINGS = 16 };
+
 static void file_anew(Traffic *traffic) {
     double widest = 0;
     for (const View *view = traffic->views; view; view = view->next) {
@@ -30,7 +33,7 @@ static bool is_expected(const Mover *mover) {
 static uint32_t mark_for(const Mover *mover) {
     const bool is_stranded = mover->status == WAY_START_BLOCKED || mover->status == WAY_OFF_ROUTE;
     const bool is_idle = !mover->has_new_goal && !is_expected(mover) && (is_stranded || mover_is_done(mover));
-    if (is_idle || mover->is_silent || trip_is_held(mover_trip(mover))) {
+    if (is_idle || mover->is_silent || mover->orders.is_held) {
         return CLAIM_OBSTACLE;
     }
     return mover->plight >= PLIGHT_BEHIND_PARKED ? CLAIM_SLOW : 0;
@@ -118,7 +121,7 @@ static void check_forecast(const Traffic *traffic, Mover *mover) {
     if (marks & MARK_CHANGED) {
         mover->record = COST_INFINITE;
     }
-    const bool is_bound = mover_trip(mover)->has_goal;
+    const bool is_bound = mover->orders.has_goal;
     mover->is_stale |=
         marks || (is_bound && (mover->status == WAY_OK ? has_news && has_leg(holding) : traffic->map_has_changed)) ||
         (is_bound && view->has_opened && mover_wants_on(mover) && guide_may_gain(&mover->guide, view));
@@ -127,7 +130,7 @@ static void check_forecast(const Traffic *traffic, Mover *mover) {
 static void keep_searches_within_limit(Traffic *traffic, size_t limit) {
     traffic->search_bytes = 0;
     for (Mover *mover = traffic->movers; mover; mover = mover->next) {
-        const size_t bytes = mover->guide.search ? search_bytes(mover->guide.search) : 0;
+        const size_t bytes = mover->guide.bytes;
         if (traffic->search_bytes + bytes > limit || (mover->has_arrived && !mover->is_stale)) {
             guide_drop_search(&mover->guide);
         } else {
@@ -137,16 +140,16 @@ static void keep_searches_within_limit(Traffic *traffic, size_t limit) {
 }
 
 static void replan_stale(Traffic *traffic) {
-    for (Mover *mover = traffic->movers; mover; mover = mover->next) {
-        if (traffic->map_has_changed) {
-            check_release(traffic, mover);
-        }
+    for (Mover *mover = traffic->movers; traffic->map_has_changed && mover; mover = mover->next) {
+        check_release(traffic, mover);
     }
     for (Mover *mover = traffic->movers; mover && !atomic_load(&traffic->fleet->closed); mover = mover->next) {
-        check_forecast(traffic, mover);
+        if (mover->view->has_changed || mover->view->has_opened || traffic->map_has_changed) {
+            check_forecast(traffic, mover);
+        }
         if (mover->is_stale) {
             mover_replan(traffic, mover);
-            traffic->search_bytes += mover->guide.search ? search_bytes(mover->guide.search) : 0;
+            traffic->search_bytes += mover->guide.bytes;
         }
         if (traffic->search_bytes > traffic->search_limit) {
             keep_searches_within_limit(traffic, traffic->search_limit / 4 * 3);
@@ -184,8 +187,8 @@ static void take_roll(Traffic *traffic) {
         }
         mover->turn = TURN_OPEN;
         mover->blockers.count = 0;
-        traffic->bound_count += mover_trip(mover)->has_goal && (!mover->has_arrived || mover->has_new_goal);
-        traffic->unconfirmed_count += mover_trip(mover)->flags[FLAG_UNCONFIRMED];
+        traffic->bound_count += mover->orders.has_goal && (!mover->has_arrived || mover->has_new_goal);
+        traffic->unconfirmed_count += mover->orders.is_unconfirmed;
     }
     traffic->flow.beats += traffic->beat - traffic->last_beat;
     traffic->last_beat = traffic->beat;
@@ -196,6 +199,10 @@ static void sum_up(Traffic *traffic) {
     counters->waiting = counters->stuck = counters->silent = 0;
     traffic->deadline_ms = 0;
     for (Mover *mover = traffic->movers; mover; mover = mover->next) {
+        if (mover->next) {
+            __builtin_prefetch(mover_trip(mover->next)->release);
+            __builtin_prefetch(mover->next->holding.itinerary->points + mover->next->holding.at);
+        }
         traffic->has_failed |= !bulletin_write(traffic, mover);
         counters->waiting += mover->blockers.count || (mover->gate && !mover_is_driving(mover));
         counters->stuck += mover->plight >= PLIGHT_BEHIND_PARKED;
@@ -226,7 +233,9 @@ void run_perform(Traffic *traffic) {
         rounds_run(traffic);
     }
     verdict_reach(traffic, may_release);
-    keep_searches_within_limit(traffic, traffic->search_limit);
+    if (traffic->run_count++ % RUNS_BETWEEN_WEIGHINGS == 0) {
+        keep_searches_within_limit(traffic, traffic->search_limit);
+    }
     sum_up(traffic);
     traffic->has_failed |= traffic->claims.failed;
     traffic->map_has_changed = traffic->has_failed && traffic->map_has_changed;
