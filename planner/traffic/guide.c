@@ -53,6 +53,11 @@ static Priced priced_space(const Guide *guide, const View *view) {
                     view->network->stride * SLOW_STRIDES};
 }
 
+Cost guide_surcharge(const Guide *guide, const Departure *step) {
+    const Priced priced = {.surcharges = guide->surcharges->of};
+    return step->stop.link == STOP_NONE ? 0 : surcharged(&priced, step->toll, step->stop.link) - step->toll;
+}
+
 static Cost price_of_step(const Priced *priced, const Stop *from, const Departure *step) {
     return (step->stop.link == STOP_NONE ? step->toll : surcharged(priced, step->toll, step->stop.link)) +
            price_of_marks(priced, view_marks_of(priced->view, from, &step->stop));

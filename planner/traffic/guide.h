@@ -40,6 +40,9 @@ typedef struct {
 /* With SEARCH_FOUND, `*found` is the kept stops and then the cheapest way on. */
 SearchResult guide_plan(Guide *guide, const GuideQuestion *question, Itinerary **found);
 
+/* What the flow adds to a step. */
+Cost guide_surcharge(const Guide *guide, const Departure *step);
+
 /* The kept stops, and then these steps. NULL without memory. */
 Itinerary *guide_extend(const GuideQuestion *question, const Departure *steps, size_t count);
 

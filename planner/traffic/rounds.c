@@ -325,6 +325,29 @@ static Turn give_way(Traffic *traffic, Mover *mover, Push push, bool may_later) 
     return may_later ? TURN_WAITS : TURN_FAILED;
 }
 
+/* Spares a search the first steps that are taken, or that use up the slack by themselves. False if none is left. */
+static bool refuse_hopeless(const Traffic *traffic, const Mover *mover, GuideQuestion *question, Stop *refused) {
+    const Holding *holding = &mover->holding;
+    const Stop *from = mover_far_end(mover);
+    const Cost slack = question->ceiling - holding->itinerary->points[holding->end].price;
+    Departure steps[MOST_DEPARTURES];
+    const size_t count = view_departures(mover->view, question->trip, from, steps);
+    bool has_hope = false;
+    question->refused_count = 1;
+    for (const Departure *step = steps; step < steps + count; step++) {
+        const Swath swath = mover_swath(mover, from, &step->stop);
+        const ClaimQuery query = {&swath, true, CLAIM_RELEASED | CLAIM_WANTED, mover};
+        if (stops_coincide(&step->stop, refused) ||
+            stops_coincide(&step->stop, holding_stop(holding, holding->end - (holding_steps(holding) > 0))) ||
+            guide_surcharge(&mover->guide, step) > slack || claims_find(&traffic->claims, &query, NULL, NULL)) {
+            refused[question->refused_count++] = step->stop;
+        } else {
+            has_hope = true;
+        }
+    }
+    return has_hope;
+}
+
 /* Takes a free step that is nearly as good as the one that it would wait for. */
 static bool go_round(Traffic *traffic, Mover *mover, const Attempt *own) {
     const Holding *holding = &mover->holding;
@@ -335,11 +358,12 @@ static bool go_round(Traffic *traffic, Mover *mover, const Attempt *own) {
     const double strides = (own->outcome == OUTCOME_HALTED ? SLACK_WHEN_HALTED : SLACK) +
                            SLACK_PER_BEAT * (traffic->beat - mover->granted_at);
     GuideQuestion question = mover_question(mover, holding->end);
-    const Stop refused[] = {*holding_stop(holding, holding->end + 1),
-                            *holding_stop(holding, holding->end - (holding_steps(holding) > 0))};
-    question.refused = refused;
-    question.refused_count = COUNT_OF(refused);
     question.ceiling = price_with_slack(traffic, mover, fmin(strides, MOST_SLACK));
+    Stop refused[MOST_DEPARTURES + 1] = {*holding_stop(holding, holding->end + 1)};
+    question.refused = refused;
+    if (!refuse_hopeless(traffic, mover, &question, refused)) {
+        return false;
+    }
     Itinerary *itinerary = find_other_way(traffic, mover, &question, NULL);
     if (!itinerary) {
         return false;
