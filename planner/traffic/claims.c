@@ -128,8 +128,11 @@ typedef struct {
 
 static inline void weigh(Finder *finder, const Claim *claim) {
     const ClaimQuery *query = finder->query;
+    const Network *network = finder->claims->network;
+    /* Whoever has yet to stop may still be coming into a fixture, so nobody moves on in that. */
     if (claim->kind & query->kinds && claim->owner != query->asker &&
-        (query->is_step ? swath_is_barred_by : swaths_clash)(finder->claims->network, query->swath, &claim->swath)) {
+        ((query->is_step ? swath_is_barred_by : swaths_clash)(network, query->swath, &claim->swath) ||
+         (claim->kind == CLAIM_WAKE && swaths_share_fixture(network, query->swath, &claim->swath)))) {
         finder->kinds |= claim->kind;
         if (finder->visit) {
             finder->visit(finder->context, claim);

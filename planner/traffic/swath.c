@@ -125,6 +125,10 @@ static bool share_fixture(const Network *network, const Swath *a, const Swath *b
     return false;
 }
 
+bool swaths_share_fixture(const Network *network, const Swath *a, const Swath *b) {
+    return share_fixture(network, a, b, STOP_NONE);
+}
+
 static double room_needed(const Swath *a, const Swath *b) {
     const double room = a->radius + b->radius - TOUCH;
     return room > TOUCH ? room : TOUCH;
@@ -132,7 +136,7 @@ static double room_needed(const Swath *a, const Swath *b) {
 
 bool swaths_clash(const Network *network, const Swath *a, const Swath *b) {
     const double room = room_needed(a, b);
-    return swaths_apart(network, a, b, room) < room || share_fixture(network, a, b, STOP_NONE);
+    return swaths_apart(network, a, b, room) < room || swaths_share_fixture(network, a, b);
 }
 
 bool swath_is_barred_by(const Network *network, const Swath *step, const Swath *other) {

@@ -17,6 +17,9 @@ bool swaths_clash(const Network *network, const Swath *a, const Swath *b);
 /* The same, but a step that begins in a clash may lead out of it. */
 bool swath_is_barred_by(const Network *network, const Swath *step, const Swath *other);
 
+/* One that admits one vehicle. */
+bool swaths_share_fixture(const Network *network, const Swath *a, const Swath *b);
+
 bool swath_is_in_fixture(const Network *network, const Swath *swath, uint32_t fixture);
 
 /* Steps through the straight pieces of a swath, on each floor that it is on. Start with zeros. */

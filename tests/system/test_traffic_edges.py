@@ -74,6 +74,18 @@ class PositionTest(TrafficTest):
         self.assert_route(self.report("v", pose(2.5, 0.5)), status="arrived", released=[pose(2.5, 0.5), pose(2.7, 0.5)])
 
 
+class GroupTest(TrafficTest):
+    def test_an_intruder_waits_in_a_group_until_the_other_has_stopped(self) -> None:
+        layout = graph(LINE, "a b c d e")
+        for node in layout["nodes"][1:4]:
+            node["mutex"] = ["bridge"]
+        self.upload(layout, release_ahead=1)
+        self.open("first", "a", "b", vehicle=CART)
+        self.assert_route(self.open("intruder", "c", "e", vehicle=CART), released=["c"], waiting_for=["first"])
+        self.report("first", "a", stopped=True)
+        self.assert_route(self.route("intruder"), released=["c", "d"])
+
+
 class NewsTest(TrafficTest):
     def test_waiting_at_the_next_gate_is_news(self) -> None:
         self.upload(ROW)
