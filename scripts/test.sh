@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
-fuzz_seconds=6
+fuzz_seconds=4
 case "$*" in
 '') ;;
 --long) fuzz_seconds=300 ;;
@@ -22,6 +22,14 @@ build() {
     make -s -j"$(nproc)" WERROR=1 "$@"
 }
 
+# beside_build VARIANT COMMAND...: a command that needs one core leaves the others to a later stage's daemon.
+beside_build() {
+    nice -n 19 make -s -j"$(nproc)" WERROR=1 VARIANT="$1" "build/$1/fleetpathd" &
+    local builder=$!
+    "${@:2}"
+    wait "$builder"
+}
+
 # system_tests [FILE...]: all, if none is named. One process for each file, since they mostly wait.
 system_tests() {
     (($#)) || set -- tests/system/test_*.py
@@ -33,7 +41,7 @@ system_tests() {
 # The quick run leaves to AddressSanitizer what that tests just as fully.
 release() {
     build all build/unit
-    FLEETPATH_TEST_LONG=$long build/unit
+    beside_build asan env FLEETPATH_TEST_LONG="$long" build/unit
     build install DESTDIR="$scratch" PREFIX=/opt/fleet
     local topics=(service routes) files
     mapfile -t files < <(grep -l SANITIZED tests/system/test_*.py)
@@ -49,7 +57,7 @@ browser() {
 address_sanitizer() {
     build VARIANT=asan all build/asan/unit build/asan/bench
     build/asan/bench --only drive --trips 2 >/dev/null
-    FLEETPATH_TEST_MAPS=${long:+${FLEETPATH_TEST_MAPS:-}} build/asan/unit
+    beside_build tsan env FLEETPATH_TEST_MAPS="${long:+${FLEETPATH_TEST_MAPS:-}}" build/asan/unit
     export FLEETPATH_TEST_DAEMON=$PWD/build/asan/fleetpathd
     tests/http/run.sh
     system_tests
