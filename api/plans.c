@@ -150,10 +150,11 @@ static void write_stats(Buffer *out, const Call *call) {
     const RouteStats *all = &findings->route.stats;
     stats_write(out, all);
     if (findings->was_repaired) {
-        const RouteStats first = {findings->first.expanded, cost_min(findings->first.time_ns, all->time_ns), 0};
+        const RouteStats first = {findings->first.expanded, cost_min(findings->first.time_ns, all->time_ns), 0,
+                                  METHOD_FRESH};
         write_part(out, ",\"first\":{", &first);
         write_part(out, ",\"repair\":{",
-                   &(RouteStats){all->expanded - first.expanded, all->time_ns - first.time_ns, 0});
+                   &(RouteStats){all->expanded - first.expanded, all->time_ns - first.time_ns, 0, METHOD_REPAIR});
     }
     if (algorithm_samples(call->command.question.algorithm)) {
         buffer_add_text(out, ",\"samples\":");

@@ -186,6 +186,9 @@ void stats_write(Buffer *out, const RouteStats *stats) {
     effort_write(out, stats);
     buffer_add_text(out, ",\"memory_bytes\":");
     buffer_add_number(out, stats->memory_bytes);
+    static const char *const METHODS[] = {"", ",\"search\":\"jumps\"", ",\"search\":\"fresh\"",
+                                          ",\"search\":\"repair\""};
+    buffer_add_text(out, METHODS[stats->method]);
 }
 
 void route_write_way(Buffer *out, const Route *route, RouteStyle style, const Place *aim) {

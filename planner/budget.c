@@ -1,6 +1,8 @@
 #include "planner/budget.h"
 
+#include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "planner/array.h"
 
@@ -39,6 +41,16 @@ void *budget_allocate(Budget *budget, size_t bytes) {
 void *budget_allocate_zeros(Budget *budget, size_t count, size_t size) {
     void *memory = budget_allocate(budget, count * size);
     return memory ? memset(memory, 0, count * size) : NULL;
+}
+
+void *budget_allocate_scattered(Budget *budget, size_t bytes) {
+    enum { HUGE_PAGE = 2 << 20 };
+    char *memory = budget_allocate(budget, bytes);
+    const size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
+    if (memory && bytes >= skipped + HUGE_PAGE) {
+        madvise(memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    }
+    return memory;
 }
 
 void budget_free(void *memory) {

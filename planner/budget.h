@@ -27,4 +27,8 @@ static inline size_t budget_reserved(const Budget *budget) {
 /* As malloc, but NULL too if the budget is spent. The budget must outlive the memory. */
 void *budget_allocate(Budget *budget, size_t bytes);
 void *budget_allocate_zeros(Budget *budget, size_t count, size_t size);
+
+/* For a large array that is read all over: it gets huge pages where the system gives them on request. */
+void *budget_allocate_scattered(Budget *budget, size_t bytes);
+
 void budget_free(void *memory);

@@ -234,7 +234,7 @@ void matrix_begin(const Inquiry *inquiry) {
     matrix->inquiry = *inquiry;
     matrix->sources = sources;
     matrix->targets = targets;
-    matrix->tactics = (Tactics){.forwards = sources < targets, .alone = true};
+    matrix->tactics = (Tactics){.on_cells = true, .forwards = sources < targets, .alone = true};
     inquiry->findings->status = prepare(matrix);
     if (inquiry->findings->status != STATUS_OK || !clerks) {
         matrix_free(matrix);

@@ -59,6 +59,7 @@ static bool is_navigating(const Plan *plan) {
 static void take_navigated_way(Plan *plan, bool complete) {
     const Way way = navigator_take_way(&plan->navigator, complete);
     plan->route.stats.expanded += plan->navigator.expanded;
+    plan->route.stats.method = plan->navigator.method;
     plan->route.stats.memory_bytes = navigator_bytes(&plan->navigator);
     way_free(&plan->route.way);
     plan->route.way = way;
@@ -72,6 +73,7 @@ static SearchResult navigate(Plan *plan, Stage stage, Terrain *terrain, const Ch
                            .plans = true,
                            .smooths = stage != STAGE_BEFORE && plan->inquiry.batch->wishes->smooth,
                            .tactics = &plan->tactics,
+                           .atlas = atlas_fits(plan->atlas, terrain->grid) ? plan->atlas : NULL,
                            .recording = plan->inquiry.findings->recording};
     if (!navigator_prepare(&plan->navigator, &replan, log)) {
         navigator_drop_searches(&plan->navigator);
@@ -115,7 +117,6 @@ static SearchResult begin_planning(Plan *plan) {
     }
     const bool repairs = algorithm_repairs(algorithm) && plan->update.grid && is_exact(plan) &&
                          (!plan->atlas || atlas_fits(plan->atlas, plan->base->grid));
-    plan->tactics.atlas = plan->atlas;
     return repairs ? navigate(plan, STAGE_BEFORE, plan->base, NULL)
                    : navigate(plan, STAGE_SEARCHING, plan->terrain, NULL);
 }
@@ -146,18 +147,15 @@ static SearchResult change(Plan *plan, int64_t *work) {
     }
     if (!atlas_fits(plan->atlas, plan->terrain->grid)) {
         atlas_release(plan->atlas);
-        plan->atlas = atlas_new(plan->terrain->grid, plan->base->budget);
+        plan->atlas = atlas_new(plan->terrain->grid, &plan->base->profile, plan->base->budget);
     }
     plan->stage = STAGE_SURVEYING;
     return plan->atlas ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
 }
 
 static SearchResult survey(Plan *plan, int64_t *work) {
-    const SearchResult result = landmarks_survey(&plan->atlas->survey, work);
-    if (result != SEARCH_FOUND || plan->atlas->bare->failures) {
-        return result == SEARCH_FOUND ? SEARCH_NO_MEMORY : result;
-    }
-    return begin_planning(plan);
+    const SearchResult result = atlas_survey(plan->atlas, work);
+    return result == SEARCH_FOUND ? begin_planning(plan) : result;
 }
 
 static SearchResult begin_repair(Plan *plan) {
@@ -321,9 +319,7 @@ static void finish(Job *job) {
     answer->stats = plan->route.stats;
     answer->stats.time_ns = job->busy_ns;
     host->searches.counters.expanded += answer->stats.expanded;
-    inquiry_leave(inquiry, plan->base,
-                  plan->atlas && inquiry->findings->status == STATUS_OK && !plan->atlas->bare->failures ? plan->atlas
-                                                                                                        : NULL);
+    inquiry_leave(inquiry, plan->base, plan->tactics.heuristic == HEURISTIC_LANDMARKS ? plan->atlas : NULL);
     search_pool_lend(&host->searches, &plan->lent_bytes, 0);
     batch_release(host, inquiry->batch);
     plan->job =
@@ -360,6 +356,7 @@ static Status check(const Inquiry *inquiry, Trip *trip) {
 static Tactics tactics_for(const Question *question) {
     const Algorithm algorithm = question->algorithm;
     Tactics tactics = question->tactics;
+    tactics.on_cells = algorithm != ALGORITHM_FASTEST && !algorithm_samples(algorithm);
     tactics.alone = tactics_cut_short(&tactics);
     tactics.forwards = tactics.alone || algorithm == ALGORITHM_A_STAR || algorithm == ALGORITHM_DIJKSTRA ||
                        algorithm == ALGORITHM_LPA_STAR;
@@ -389,7 +386,9 @@ void plan_begin(const Inquiry *inquiry) {
     }
     plan->route = route_copy(answer);
     plan->tactics = tactics_for(inquiry->question);
-    plan->atlas = plan->tactics.heuristic == HEURISTIC_LANDMARKS ? inquiry_atlas(inquiry) : NULL;
+    const bool names_landmarks = plan->tactics.heuristic == HEURISTIC_LANDMARKS;
+    const bool is_as_session = !plan->tactics.on_cells && !tactics_need_lens(&plan->tactics);
+    plan->atlas = names_landmarks || is_as_session ? inquiry_atlas(inquiry, &base->profile, is_as_session) : NULL;
     plan->began_ns = inquiry->question->clock_ns();
     plan->job = (Job){.run = run,
                       .may_resume = may_resume,

@@ -14,10 +14,11 @@ Terrain *inquiry_terrain(const Inquiry *inquiry, const Vehicle *vehicle) {
     return terrain_new(&fleet->kinds.pool->budget, fleet->map->grid, &profile);
 }
 
-Atlas *inquiry_atlas(const Inquiry *inquiry) {
-    Atlas *atlas = inquiry->leftovers->atlas;
-    inquiry->leftovers->atlas = atlas_is_surveyed(atlas) ? atlas_retain(atlas) : NULL;
-    return atlas;
+Atlas *inquiry_atlas(const Inquiry *inquiry, const Profile *profile, bool only_of_fleet) {
+    const Kind *kind = kinds_find(&inquiry->fleet->kinds, profile);
+    Atlas *own = kind ? kind_atlas(kind) : NULL;
+    Atlas *left = inquiry->leftovers->atlas;
+    return atlas_retain(own || only_of_fleet || !left || !profile_equal(&left->profile, profile) ? own : left);
 }
 
 void inquiry_leave(const Inquiry *inquiry, Terrain *terrain, Atlas *atlas) {
@@ -27,7 +28,7 @@ void inquiry_leave(const Inquiry *inquiry, Terrain *terrain, Atlas *atlas) {
         terrain_release(leftovers->terrain);
         leftovers->terrain = terrain->derived <= MOST_LEFT_TILES ? terrain_retain(terrain) : NULL;
     }
-    if (atlas_fits(atlas, grid) && !atlas_is_surveyed(leftovers->atlas)) {
+    if (atlas_fits(atlas, grid)) {
         atlas_release(leftovers->atlas);
         leftovers->atlas = atlas_retain(atlas);
     }

@@ -68,8 +68,8 @@ typedef struct {
 /* Of the map as it is now, retained. NULL without memory. Home thread only. */
 Terrain *inquiry_terrain(const Inquiry *inquiry, const Vehicle *vehicle);
 
-/* Shared if it is surveyed, and otherwise taken from the leftovers. May be NULL. Home thread only. */
-Atlas *inquiry_atlas(const Inquiry *inquiry);
+/* That of the fleet's vehicles of this kind, or else one that is left over, retained. May be NULL. Home thread only. */
+Atlas *inquiry_atlas(const Inquiry *inquiry, const Profile *profile, bool only_of_fleet);
 
 /* Keeps a terrain or an atlas for later questions, if it is still of use. Either may be NULL. Home thread only. */
 void inquiry_leave(const Inquiry *inquiry, Terrain *terrain, Atlas *atlas);

@@ -13,7 +13,7 @@ struct Course {
     SearchResult (*find_goals)(Navigator *navigator, int64_t *work);
     SearchResult (*find_start)(Navigator *navigator, int64_t *work);
     bool (*lower)(const Navigator *navigator, Search *search, Rect fall, int64_t *work);
-    SearchResult (*take_found)(Navigator *navigator, const Search *search);
+    SearchResult (*take_found)(Navigator *navigator, const Edge *legs, size_t count); /* as search_legs has them */
     SearchResult (*finish_with)(Navigator *navigator, WayStatus status);
 };
 

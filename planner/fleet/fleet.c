@@ -7,7 +7,9 @@
 
 void host_init(Host *host, size_t memory_bytes, size_t max_sessions, size_t max_kinds) {
     *host = (Host){
-        .searches = {.jobs = &host->jobs, .budget.limit_bytes = memory_bytes, .kinds.budget.limit_bytes = SIZE_MAX},
+        .searches = {.jobs = &host->jobs,
+                     .budget.limit_bytes = memory_bytes,
+                     .kinds = {.budget.limit_bytes = SIZE_MAX, .whole = &host->searches.budget, .jobs = &host->jobs}},
         .max_sessions = max_sessions,
         .max_kinds = max_kinds};
 }
@@ -231,4 +233,5 @@ void fleet_free(Fleet *fleet) {
     while (fleet->sessions) {
         session_remove(fleet->sessions);
     }
+    kinds_drop_spare(&fleet->kinds);
 }

@@ -236,10 +236,7 @@ static bool lower(const Navigator *navigator, Search *search, Rect fall, int64_t
 }
 
 /* The cheapest gate at the node where the search's way ends. */
-static const Gate *goal_reached(const Navigator *navigator, const Search *search) {
-    size_t count = 0;
-    const Edge *legs = search_legs(search, &count);
-    const Node node = legs[count - 1].node;
+static const Gate *goal_reached(const Navigator *navigator, Node node) {
     const uint32_t heading = navigator->floor.turn_cost ? node % HEADING_COUNT : 0;
     const Gate *reached = navigator->ends.goals->gates;
     Cost least = COST_INFINITE;
@@ -262,10 +259,10 @@ static const Gate *start_at(const End *start, Cell cell) {
     return gate;
 }
 
-static SearchResult take_found(Navigator *navigator, const Search *search) {
-    const Gate *goal = goal_reached(navigator, search);
+static SearchResult take_found(Navigator *navigator, const Edge *legs, size_t count) {
+    const Gate *goal = goal_reached(navigator, legs[count - 1].node);
     Cost cost = 0;
-    Path *middle = path_from_search(search, &navigator->floor, &cost);
+    Path *middle = path_from_search(legs, count, &navigator->floor, &cost);
     if (!middle) {
         return SEARCH_NO_MEMORY;
     }

@@ -164,11 +164,9 @@ static uint32_t stance_to(const LaneEnds *ends, Edge target) {
     return start.stance;
 }
 
-static SearchResult take_found(Navigator *navigator, const Search *search) {
+static SearchResult take_found(Navigator *navigator, const Edge *legs, size_t count) {
     LaneEnds ends;
     find_ends(navigator, &ends);
-    size_t count = 0;
-    const Edge *legs = search_legs(search, &count);
     const size_t skipped = starts_on_node(&ends);
     Trail *trail = trail_new((uint32_t)(count - skipped));
     if (!trail) {

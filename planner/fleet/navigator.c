@@ -48,7 +48,6 @@ static void put_on_lens(Navigator *navigator) {
     navigator->lens = (Lens){.ground = navigator->space,
                              .frame = frame,
                              .tactics = tactics_of(navigator),
-                             .heading_bits = navigator->floor.heading_bits,
                              .start = navigator->way.start,
                              .sighting = &navigator->sighting};
     lens_focus(&navigator->lens, navigator->way.moves);
@@ -74,6 +73,7 @@ bool navigator_prepare(Navigator *navigator, const Replan *replan, const ChangeL
     navigator->replan = *replan;
     navigator->way = replan->plans ? way_begin(trip, terrain) : way_copy(&replan->route->way);
     navigator->expanded = 0;
+    navigator->method = METHOD_NONE;
     navigator->failures = terrain->failures;
     navigator->phase = replan->plans ? NAVIGATOR_FINDING_GOALS : NAVIGATOR_FINISHING;
     navigator->deferred = false;
@@ -104,7 +104,7 @@ static SearchResult take_none(Navigator *navigator) {
 }
 
 /* Only a way that beats the best so far by the switch margin is of use. */
-static bool begin_race(Navigator *navigator) {
+static void pose_question(Navigator *navigator) {
     Way *way = &navigator->way;
     const double margin = trip_of(navigator)->vehicle.numbers[VEHICLE_SWITCH_MARGIN];
     const Cost cost = way->cost + way->turning;
@@ -119,7 +119,30 @@ static bool begin_race(Navigator *navigator) {
     question->goal_count = goals->count;
     question->options.ceiling = way_is_found(way) ? cost - (Cost)(margin * (double)cost) : COST_INFINITE;
     way->contested = margin > 0;
-    return race_begin(&navigator->race, navigator->space, question);
+}
+
+static bool may_jump(const Navigator *navigator) {
+    const Tactics *tactics = tactics_of(navigator);
+    return navigator->space == &navigator->floor.space && navigator->floor.moves == HEADING_COUNT &&
+           !navigator->floor.turn_cost && !tactics->on_cells && !navigator->sprint.is_outdone;
+}
+
+/* Without memory for landmarks it does without them. A kept search goes on with the estimate that it began with. */
+static SearchResult take_atlas(Navigator *navigator, int64_t *work) {
+    Atlas *atlas = navigator->replan.atlas;
+    const bool is_kept = navigator->race.searches[RACE_KEPT] != NULL;
+    const bool wanted =
+        is_kept ? navigator->atlas_serial != 0 : !navigator->sprint.dense_in_a_row || may_jump(navigator);
+    const SearchResult survey = atlas && wanted ? atlas_survey(atlas, work) : SEARCH_NO_BETTER;
+    const uint64_t serial = survey == SEARCH_FOUND ? atlas->serial : 0;
+    if (survey == SEARCH_FOUND) {
+        atlas_guide(atlas, &navigator->floor);
+    }
+    if (survey != SEARCH_PAUSED && serial != navigator->atlas_serial) {
+        race_clear(&navigator->race);
+        navigator->atlas_serial = serial;
+    }
+    return survey;
 }
 
 static SearchResult catch_up(Navigator *navigator, int64_t *work) {
@@ -134,6 +157,17 @@ static SearchResult catch_up(Navigator *navigator, int64_t *work) {
     if (!navigator->starts.count || !navigator->roots.count) {
         return take_none(navigator);
     }
+    if (take_atlas(navigator, work) == SEARCH_PAUSED) {
+        return SEARCH_PAUSED;
+    }
+    pose_question(navigator);
+    if (may_jump(navigator)) {
+        navigator->phase = NAVIGATOR_JUMPING;
+        navigator->method = METHOD_JUMPS;
+        return sprint_begin(&navigator->sprint, &navigator->floor, &navigator->question) ? SEARCH_PAUSED
+                                                                                         : SEARCH_NO_MEMORY;
+    }
+    sprint_clear(&navigator->sprint);
     for (; navigator->falls_told < falls_pending(navigator) && *work > 0; navigator->falls_told++) {
         for (RaceLane lane = RACE_KEPT; lane < RACE_LANES; lane++) {
             if (race->searches[lane] && !navigator->course->lower(navigator, race->searches[lane],
@@ -147,7 +181,25 @@ static SearchResult catch_up(Navigator *navigator, int64_t *work) {
     }
     navigator->log_position = navigator->replan.log_end;
     navigator->phase = NAVIGATOR_SEARCHING;
-    return begin_race(navigator) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
+    navigator->method = race->searches[RACE_KEPT] ? METHOD_REPAIR : METHOD_FRESH;
+    return race_begin(race, navigator->space, &navigator->question) ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
+}
+
+static SearchResult take_legs(Navigator *navigator, const Edge *legs, size_t count) {
+    navigator->way.contested = false;
+    return navigator->course->take_found(navigator, legs, count);
+}
+
+static SearchResult jump_on(Navigator *navigator, int64_t *work) {
+    Sprint *sprint = &navigator->sprint;
+    const SearchResult result = sprint_run(sprint, work);
+    navigator->expanded = sprint->expanded;
+    if (result == SEARCH_PAUSED && sprint->is_outdone) {
+        navigator->phase = NAVIGATOR_CATCHING_UP;
+    }
+    return result == SEARCH_NO_BETTER ? take_none(navigator)
+           : result == SEARCH_FOUND   ? take_legs(navigator, sprint->legs, sprint->leg_count)
+                                      : result;
 }
 
 static SearchResult search_on(Navigator *navigator, int64_t *work) {
@@ -162,8 +214,9 @@ static SearchResult search_on(Navigator *navigator, int64_t *work) {
     if (navigator->question.mirrored) {
         search_turn_round(navigator->race.searches[RACE_KEPT]);
     }
-    navigator->way.contested = false;
-    return navigator->course->take_found(navigator, navigator->race.searches[RACE_KEPT]);
+    size_t count = 0;
+    const Edge *legs = search_legs(navigator->race.searches[RACE_KEPT], &count);
+    return take_legs(navigator, legs, count);
 }
 
 /* A vehicle that follows its line leaves the cells of its path, and keeps the line all the same. */
@@ -189,6 +242,9 @@ static void sketch(const Navigator *navigator, Layer **layer) {
     bool whole = *layer != NULL;
     for (uint64_t node = 0; whole && search && search_next_node(search, space, &node); node++) {
         whole = layer_set(layer, space->place(space, (Node)node), 1);
+    }
+    for (size_t i = 0; whole && i < navigator->sprint.visited_count; i++) {
+        whole = layer_set(layer, navigator->sprint.visited[i], 1);
     }
     if (!whole) {
         layer_release(*layer);
@@ -219,6 +275,7 @@ static void finish(Navigator *navigator, int64_t *work) {
 static void give_up(Navigator *navigator) {
     way_clear(&navigator->way, WAY_UNPLANNED);
     race_clear(&navigator->race);
+    sprint_clear(&navigator->sprint);
     ends_free(&navigator->ends);
     navigator->goals_version = 0;
     navigator->phase = NAVIGATOR_DONE;
@@ -227,7 +284,7 @@ static void give_up(Navigator *navigator) {
 bool navigator_run(Navigator *navigator, int64_t *work) {
     const Course *course = navigator->course;
     SearchResult (*const phases[])(Navigator *, int64_t *) = {course->find_goals, course->find_start, catch_up,
-                                                              search_on};
+                                                              search_on, jump_on};
     const Terrain *terrain = navigator->replan.terrain;
     SearchResult result = SEARCH_PAUSED;
     while (result == SEARCH_PAUSED && *work > 0 && navigator->phase < NAVIGATOR_FINISHING) {
@@ -251,7 +308,8 @@ Race navigator_take_searches(Navigator *navigator) {
     const Race race = navigator->race;
     navigator->race = (Race){0};
     navigator->log_position = navigator->replan.log_end;
-    if (navigator->phase == NAVIGATOR_SEARCHING) {
+    sprint_clear(&navigator->sprint);
+    if (navigator->phase == NAVIGATOR_SEARCHING || navigator->phase == NAVIGATOR_JUMPING) {
         navigator->phase = NAVIGATOR_CATCHING_UP;
     }
     return race;
@@ -278,7 +336,7 @@ Way navigator_take_way(Navigator *navigator, bool complete) {
 }
 
 size_t navigator_bytes(const Navigator *navigator) {
-    return race_bytes(&navigator->race) + ends_bytes(&navigator->ends) +
+    return race_bytes(&navigator->race) + sprint_bytes(&navigator->sprint) + ends_bytes(&navigator->ends) +
            (navigator->starts.capacity + navigator->roots.capacity) * sizeof(Terminal);
 }
 

@@ -7,7 +7,7 @@
 #include "planner/fleet/recording.h"
 #include "planner/map/change_log.h"
 #include "planner/search/lens.h"
-#include "planner/search/race.h"
+#include "planner/search/sprint.h"
 #include "planner/search/terminals.h"
 
 /* Follows searches node by node. Called on whichever thread runs them. */
@@ -23,6 +23,7 @@ typedef struct {
     Layer **sketch; /* optional: gets a layer that marks the cells which the search holds */
     SearchTracer *tracer;
     const Tactics *tactics; /* optional; the same for every replan of a navigator that keeps its searches */
+    Atlas *atlas;           /* optional: landmarks that fit the terrain, surveyed or not; must outlive the replan */
     Recording *recording;   /* optional: gets the nodes that it expands */
 } Replan;
 
@@ -31,6 +32,7 @@ typedef enum {
     NAVIGATOR_FINDING_START,
     NAVIGATOR_CATCHING_UP,
     NAVIGATOR_SEARCHING,
+    NAVIGATOR_JUMPING,
     NAVIGATOR_FINISHING,
     NAVIGATOR_DONE,
 } NavigatorPhase;
@@ -40,7 +42,9 @@ typedef struct Course Course;
 /* Zero is a navigator that has not searched. */
 typedef struct {
     Race race;
+    Sprint sprint;         /* in place of the race, where the floor and the vehicle suit it */
     uint64_t log_position; /* its searches know of every fall before this */
+    uint64_t atlas_serial; /* of the landmarks that they were keyed with, or 0 */
     Ends ends;
     uint64_t goals_version;     /* of the map that the goals were found on, or 0 */
     TerminalList starts, roots; /* those of the race */
@@ -49,6 +53,7 @@ typedef struct {
     Way way;     /* the best so far, and then the answer */
     Way divided; /* the old way, if a change may have moved the ends of its middle; it owns only its path */
     uint64_t expanded;
+    SearchMethod method;
     unsigned failures; /* of the terrain, at the start */
     NavigatorPhase phase;
     bool deferred; /* it has paused once before its finish, which cannot pause */

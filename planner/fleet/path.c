@@ -15,7 +15,7 @@ static Cost corner_cost(Terrain *terrain, Cell from, Cell corner, Cell to) {
     return first == COST_INFINITE ? first : first + path_leg_cost(terrain, HEADING_COUNT, corner, to);
 }
 
-/* Drives the two legs from points[0] to points[2] in the other order, if that costs the same. */
+/* Drives the two legs from points[0] to points[2], which are a cheapest way, in the other order if that is too. */
 static bool swap_legs(Terrain *terrain, Cell *points) {
     const Cell corner = {points[0].x + points[2].x - points[1].x, points[0].y + points[2].y - points[1].y};
     const Rect floor = frame_floor_around(terrain_frame(terrain), points[0]);
@@ -23,7 +23,10 @@ static bool swap_legs(Terrain *terrain, Cell *points) {
         return false;
     }
     const Cost swapped = corner_cost(terrain, points[0], corner, points[2]);
-    if (swapped >= COST_INFINITE || swapped != corner_cost(terrain, points[0], points[1], points[2])) {
+    const Cost plain =
+        cost_on_open_floor(points[0], corner, HEADING_COUNT) + cost_on_open_floor(corner, points[2], HEADING_COUNT);
+    if (swapped >= COST_INFINITE ||
+        (swapped > plain && swapped != corner_cost(terrain, points[0], points[1], points[2]))) {
         return false;
     }
     points[1] = corner;
@@ -81,9 +84,7 @@ static Path *with_bounds(Path *path) {
     return path;
 }
 
-Path *path_from_search(const Search *search, const GridSpace *space, Cost *cost) {
-    size_t count = 0;
-    const Edge *legs = search_legs(search, &count);
+Path *path_from_search(const Edge *legs, size_t count, const GridSpace *space, Cost *cost) {
     Path *path = path_new(count, false, space->space.place(&space->space, legs[0].node));
     if (!path) {
         return NULL;

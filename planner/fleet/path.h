@@ -18,9 +18,9 @@ typedef struct {
 
 /* Each of these is NULL without memory. */
 
-/* The way that a backward search found, with zigzags straightened where that costs no more. `*cost` gets that of its
- * steps and rides. */
-Path *path_from_search(const Search *search, const GridSpace *space, Cost *cost);
+/* The way that a search found, in driving order, with zigzags straightened where that costs no more. `*cost` gets that
+ * of its steps and rides. */
+Path *path_from_search(const Edge *legs, size_t count, const GridSpace *space, Cost *cost);
 
 Path *path_from_lead(const Lead *lead);
 Path *path_of_stretch(const Stretch *stretch);

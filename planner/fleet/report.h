@@ -25,6 +25,7 @@ struct Task {
     Batch *batch;
     Session *session;
     Kind *kind;
+    Atlas *atlas;
     Terrain *terrain; /* the version at which it took effect */
     uint64_t log_end;
     Concern concern;

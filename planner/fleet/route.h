@@ -3,8 +3,12 @@
 
 #include "planner/fleet/way.h"
 
+/* A sparse or dense search from nothing, or the repair of a kept one. */
+typedef enum { METHOD_NONE, METHOD_JUMPS, METHOD_FRESH, METHOD_REPAIR } SearchMethod;
+
 typedef struct {
     uint64_t expanded, time_ns, memory_bytes;
+    SearchMethod method; /* of the last search that ran */
 } RouteStats;
 
 typedef struct {

@@ -90,7 +90,7 @@ static bool over_limit(const SearchPool *pool) {
 }
 
 void search_pool_trim(SearchPool *pool) {
-    kind_pool_trim(&pool->kinds, pool->budget.limit_bytes / 4);
+    kind_pool_trim(&pool->kinds);
     while (over_limit(pool) && pool->idle) {
         pool->counters.evictions++;
         drop_idle(pool, pool->idle);
@@ -136,7 +136,7 @@ static bool pilot_may_resume(Job *job) {
         return !pilot->waiting;
     }
     for (Pilot *other = pilot->prev; over_limit(pool) && other != pilot; other = other->prev) {
-        if (other->waiting && race_bytes(&other->navigator.race)) {
+        if (other->waiting && race_bytes(&other->navigator.race) + sprint_bytes(&other->navigator.sprint)) {
             pool->counters.evictions++;
             drop_searches(other);
         }
@@ -169,7 +169,7 @@ static void finish_pilot(Job *job) {
         drop_searches(pilot);
     }
     recount(pilot);
-    const RouteStats stats = {pilot->navigator.expanded, job->busy_ns, pilot->bytes};
+    const RouteStats stats = {pilot->navigator.expanded, job->busy_ns, pilot->bytes, pilot->navigator.method};
     const ReplanOrder order = pilot->order;
     pool->counters.replans++;
     pool->counters.expanded += stats.expanded;

@@ -123,6 +123,8 @@ static void end_task(Task **queue, Status status) {
     task->answer.status = status;
     pilot_drop(&task->pilot);
     terrain_release(task->terrain);
+    atlas_release(task->atlas);
+    task->atlas = NULL;
     kind_release(task->kind);
     task->terrain = NULL;
     task->kind = NULL;
@@ -133,6 +135,8 @@ static void pin_map(Task *task) {
     const Map *map = task->session->fleet->map;
     terrain_release(task->terrain);
     task->terrain = terrain_retain(kind_terrain(task->kind));
+    atlas_release(task->atlas);
+    task->atlas = atlas_retain(kind_atlas(task->kind));
     task->log_end = map->log.end;
     task->answer.route.map_version = map->version;
 }
@@ -164,9 +168,12 @@ static Recording *begin_recording(Task *task) {
 
 static bool order_replan(Task *task, Pilot **pilot, bool plans, ReplanDone *done) {
     Fleet *fleet = task->session->fleet;
+    if (plans) {
+        kind_count_search(task->kind);
+    }
     const ReplanOrder order = {
         .replan = {task->terrain, task->log_end, &task->answer.route, task->concern, plans, wants_line(task),
-                   wants_sketch(task) ? &task->answer.sketch : NULL, fleet->host->tracer, NULL,
+                   wants_sketch(task) ? &task->answer.sketch : NULL, fleet->host->tracer, NULL, task->atlas,
                    plans ? begin_recording(task) : NULL},
         .log = &fleet->map->log,
         .cancelled = &fleet->closed,
@@ -182,6 +189,7 @@ static void take_plan(Task *task, Way way, RouteStats stats) {
     route->way = way;
     route->stats.expanded += stats.expanded;
     route->stats.time_ns += stats.time_ns;
+    route->stats.method = stats.method ? stats.method : route->stats.method;
     recording_conclude(task->answer.recording, route, stats, &task->session->recording);
 }
 

@@ -12,13 +12,17 @@ enum { ROWS = TILE_SIDE + 2, STRIDE = 48, WINDOW_CELLS = ROWS * STRIDE };
 static const uint16_t NO_SURCHARGES[TILE_CELLS];
 static const uint8_t NOT_AGAINST[TILE_CELLS];
 static const float NO_MAX_SPEEDS[TILE_CELLS];
-static TerrainTile open_tile = {{0}, NO_SURCHARGES, NOT_AGAINST, NO_MAX_SPEEDS, 0};
-static TerrainTile closed_tile = {
-    {FOUR(FOUR(FOUR(FOUR(FOUR(MOVES_BARRED | MOVES_CLOSED)))))}, NO_SURCHARGES, NOT_AGAINST, NO_MAX_SPEEDS, 0};
+#define UNIFORM_TILE .surcharges = NO_SURCHARGES, .against = NOT_AGAINST, .max_speeds = NO_MAX_SPEEDS
+static TerrainTile open_tile = {UNIFORM_TILE};
+#define CLOSED_LANES                                                                                                   \
+    { FOUR(FOUR({UINT32_MAX, UINT32_MAX}, {UINT32_MAX, UINT32_MAX})) }
+static TerrainTile closed_tile = {.halts = {{FOUR({UINT32_MAX, 0})}, {FOUR(CLOSED_LANES)}},
+                                  .moves = {FOUR(FOUR(FOUR(FOUR(FOUR(MOVES_BARRED | MOVES_CLOSED)))))},
+                                  UNIFORM_TILE};
 
 typedef struct {
     Rect rim, floor;
-    bool has_surcharges, has_one_ways, has_max_speeds;
+    bool has_surcharges, has_one_ways, has_max_speeds, has_landings;
     uint8_t closed[WINDOW_CELLS]; /* OBSTACLE or 0 */
     uint16_t surcharges[WINDOW_CELLS];
     uint8_t against[WINDOW_CELLS];
@@ -191,12 +195,16 @@ static void bar_steps(const Window *window, uint16_t *restrict moves) {
 static void flag_surcharges(const Window *window, uint16_t *restrict moves) {
     for (size_t y = 0; y < TILE_SIDE; y++) {
         for (size_t x = 0; x < TILE_SIDE; x++) {
+            const uint16_t own = window->surcharges[(y + 1) * STRIDE + x + 1];
             uint16_t near = 0;
-            for (size_t side = 0; side < 3; side++) {
-                const uint16_t *column = &window->surcharges[y * STRIDE + x + side];
-                near |= column[0] | column[STRIDE] | column[2 * (size_t)STRIDE];
+            uint16_t differs = 0;
+#pragma GCC unroll 9
+            for (size_t i = 0; i < 9; i++) {
+                const size_t at = (y + i / 3) * STRIDE + x + i % 3;
+                near |= window->surcharges[at];
+                differs |= (uint16_t)((window->surcharges[at] ^ own) & (window->closed[at] ? 0 : UINT16_MAX));
             }
-            moves[y * TILE_SIDE + x] |= near ? MOVES_NEAR_SURCHARGE : 0;
+            moves[y * TILE_SIDE + x] |= (uint16_t)((near ? MOVES_NEAR_SURCHARGE : 0) | (differs ? MOVES_RIM : 0));
         }
     }
 }
@@ -210,19 +218,54 @@ static void bar_wrong_ways(const Window *window, uint16_t *restrict moves) {
             const uint8_t *row = &window->against[(y + 1) * STRIDE + 1];
             for (ptrdiff_t x = 0; x < TILE_SIDE; x++) {
                 const uint8_t against = row[x] | row[x + ahead];
-                moves[y * TILE_SIDE + (size_t)x] |= (uint16_t)((against & bit) | (against ? MOVES_IRREGULAR : 0));
+                moves[y * TILE_SIDE + (size_t)x] |=
+                    (uint16_t)((against & bit) | (against ? MOVES_IRREGULAR | MOVES_RIM : 0));
             }
         }
     }
 }
 
-static void flag_landings(const Frame *frame, Rect area, uint16_t *moves) {
+/* Returns whether there are any. */
+static bool flag_landings(const Frame *frame, Rect area, uint16_t *moves) {
+    bool any = false;
     for (size_t i = frame_first_landing(frame, area.y0);
          i < frame->landing_count && frame->landings[i].cell.y <= area.y1; i++) {
         if (rect_contains(area, frame->landings[i].cell)) {
-            moves[tile_offset_of(frame->landings[i].cell)] |= MOVES_IRREGULAR;
+            moves[tile_offset_of(frame->landings[i].cell)] |= MOVES_IRREGULAR | MOVES_RIM;
+            any = true;
         }
     }
+    return any;
+}
+
+/* Bit i is the low bit of byte i, on a little-endian machine. */
+static uint64_t gather_bits(const uint8_t *bytes, size_t count) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < count; i += sizeof bits) {
+        uint64_t eight = 0;
+        memcpy(&eight, bytes + i, sizeof eight);
+        bits |= (eight & UINT64_C(0x0101010101010101)) * UINT64_C(0x0102040810204080) >> 56U << i;
+    }
+    return bits;
+}
+
+static void find_halts(const Window *window, TerrainTile *tile) {
+    uint64_t closed[ROWS];
+    uint32_t rims[TILE_SIDE] = {0};
+    for (size_t y = 0; y < ROWS; y++) {
+        const uint8_t *row = window->closed + y * STRIDE;
+        closed[y] = gather_bits(row, TILE_SIDE) | (uint64_t)((row[TILE_SIDE] & 1U) | (row[TILE_SIDE + 1] & 2U))
+                                                      << TILE_SIDE;
+    }
+    const bool has_rims = window->has_surcharges || window->has_one_ways || window->has_landings;
+    for (size_t y = 0; has_rims && y < TILE_SIDE; y++) {
+        uint8_t row[TILE_SIDE];
+        for (size_t x = 0; x < TILE_SIDE; x++) {
+            row[x] = (tile->moves[y * TILE_SIDE + x] & MOVES_RIM) != 0;
+        }
+        rims[y] = (uint32_t)gather_bits(row, TILE_SIDE);
+    }
+    halts_derive(closed, rims, &tile->halts);
 }
 
 /* Copies the tile's part of a window's array to `*room`, and moves that on. */
@@ -253,6 +296,10 @@ static TerrainTile *make_tile(const Window *window, const uint16_t *moves, Budge
     return tile;
 }
 
+static bool is_counted(const TerrainTile *tile) {
+    return tile && tile != &open_tile && tile != &closed_tile;
+}
+
 TerrainTile *derive_tile(const Obstacles *obstacles, TileIndex index, Budget *budget) {
     const Grid *grid = obstacles->grid;
     const Rect area = tile_rect(index);
@@ -279,8 +326,12 @@ TerrainTile *derive_tile(const Obstacles *obstacles, TileIndex index, Budget *bu
     if (window.has_one_ways) {
         bar_wrong_ways(&window, moves);
     }
-    flag_landings(grid->frame, area, moves);
-    return make_tile(&window, moves, budget);
+    window.has_landings = flag_landings(grid->frame, area, moves);
+    TerrainTile *tile = make_tile(&window, moves, budget);
+    if (is_counted(tile)) {
+        find_halts(&window, tile);
+    }
+    return tile;
 }
 
 TerrainTile *terrain_tile_new(Budget *budget, const uint16_t *moves, const uint16_t *surcharges,
@@ -299,10 +350,6 @@ TerrainTile *terrain_tile_new(Budget *budget, const uint16_t *moves, const uint1
 
 TerrainTile *derive_closed_tile(void) {
     return &closed_tile;
-}
-
-static bool is_counted(const TerrainTile *tile) {
-    return tile && tile != &open_tile && tile != &closed_tile;
 }
 
 TerrainTile *terrain_tile_retain(TerrainTile *tile) {

@@ -1,6 +1,7 @@
 /* One tile of what a kind of vehicle sees, derived from a grid. */
 #pragma once
 
+#include "planner/map/halts.h"
 #include "planner/map/obstacles.h"
 
 enum {
@@ -8,10 +9,12 @@ enum {
     MOVES_NEAR_SURCHARGE = 0x100,
     MOVES_CLOSED = 0x200,
     MOVES_IRREGULAR = 0x400, /* at a lift, or where a step may be allowed one way only */
+    MOVES_RIM = 0x800,       /* that, or beside an open cell of another weight */
 };
 
 /* The arrays that it points to are its own, or shared zeros. */
 typedef struct {
+    TileHalts halts; /* on a grid */
     uint16_t moves[TILE_CELLS];
     const uint16_t *surcharges; /* a cell's weight above plain */
     const uint8_t *against;     /* a bit for each heading that one-way zones forbid */
@@ -24,7 +27,7 @@ TerrainTile *derive_tile(const Obstacles *obstacles, TileIndex index, Budget *bu
 
 TerrainTile *derive_closed_tile(void);
 
-/* Copies the arrays, unless they are zeros. NULL without memory. */
+/* For a graph. Copies the arrays, unless they are zeros. NULL without memory. */
 TerrainTile *terrain_tile_new(Budget *budget, const uint16_t *moves, const uint16_t *surcharges,
                               const float *max_speeds);
 

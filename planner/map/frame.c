@@ -31,6 +31,12 @@ void frame_stack(Frame *frame) {
     frame->height = frame_floor_rect(frame, frame->floor_count - 1).y1 + 1;
 }
 
+/* In the unit that every plain step is a multiple of, so that landmarks can hold distances exactly. */
+static Cost fare_of(const Frame *frame, double amount) {
+    const Cost unit = (Cost)2 * WEIGHT_PLAIN;
+    return (frame_cost(frame, amount) + unit - 1) / unit * unit;
+}
+
 void frame_add_landing(Frame *frame, Landing landing) {
     size_t at = frame->landing_count++;
     for (; at && frame->landings[at - 1].cell.y > landing.cell.y; at--) {
@@ -47,7 +53,7 @@ void frame_add_landing(Frame *frame, Landing landing) {
     }
     const uint32_t rides = sharing * (frame->floor_count - 1);
     frame->most_rides = rides > frame->most_rides ? rides : frame->most_rides;
-    frame->least_fare = cost_min(frame->least_fare, frame_cost(frame, landing.cost));
+    frame->least_fare = cost_min(frame->least_fare, fare_of(frame, landing.cost));
 }
 
 Frame *frame_of_graph(Budget *budget, Graph *graph) {
@@ -203,7 +209,7 @@ bool frame_next_ride(const Frame *frame, Cell from, Ride *ride) {
             const Landing *other = &landings[ride->next++];
             if (other->lift == boarding->lift && other != boarding) {
                 ride->to = other->cell;
-                ride->fare = frame_cost(frame, boarding->cost);
+                ride->fare = fare_of(frame, boarding->cost);
                 return true;
             }
         }

@@ -137,11 +137,29 @@ Cost terrain_step_toll(Terrain *terrain, Cell from, uint32_t heading) {
     return cost_of_step(heading, terrain_weight(terrain, from) + terrain_weight(terrain, cell_step(from, heading, 1)));
 }
 
+/* How many diagonal steps from a cell that is on no rim are sure to be allowed and to cost alike, if the first is. */
+static int32_t run_aslant(Terrain *terrain, Cell from, uint32_t heading, int32_t most) {
+    int32_t steps = 0;
+    for (SlantEnd end = SLANT_GOES_ON; end == SLANT_GOES_ON && steps < most;) {
+        const Cell next = cell_step(from, heading, steps + 1);
+        steps += tile_run_aslant(terrain_tile(terrain, next), next, heading, &end);
+    }
+    return min_i32(max_i32(steps, 1), most);
+}
+
 Cost terrain_leg_cost(Terrain *terrain, Cell from, uint32_t heading, int32_t steps) {
     Cost cost = 0;
-    for (; steps > 0 && cost < COST_INFINITE; steps--) {
-        cost += terrain_step_cost(terrain, from, heading);
-        from = cell_step(from, heading, 1);
+    while (steps > 0) {
+        const Cost step = terrain_step_cost(terrain, from, heading);
+        if (step == COST_INFINITE) {
+            return step;
+        }
+        const int32_t taken = steps == 1 || terrain_moves(terrain, from) & MOVES_RIM ? 1
+                              : heading < HEADING_STRAIGHT_COUNT ? terrain_run(terrain, from, heading, steps).steps
+                                                                 : run_aslant(terrain, from, heading, steps);
+        cost += step * (Cost)taken;
+        from = cell_step(from, heading, taken);
+        steps -= taken;
     }
-    return cost_min(cost, COST_INFINITE);
+    return cost;
 }

@@ -48,12 +48,15 @@ Cost terrain_step_toll(Terrain *terrain, Cell from, uint32_t heading);
 /* The cost of driving straight ahead, or COST_INFINITE if a step is barred. */
 Cost terrain_leg_cost(Terrain *terrain, Cell from, uint32_t heading, int32_t steps);
 
-/* Cells passed to these lie within the grid's bounds. */
-static inline const TerrainTile *terrain_tile(Terrain *terrain, Cell cell) {
-    const TileIndex index = tile_index_of(cell);
+/* Tiles and cells passed to these lie within the grid's bounds. */
+static inline const TerrainTile *terrain_tile_at(Terrain *terrain, TileIndex index) {
     TerrainBand *band = atomic_load_explicit(&terrain->bands[index.row], memory_order_acquire);
     const TerrainTile *tile = band ? atomic_load_explicit(&band->tiles[index.column], memory_order_acquire) : NULL;
     return tile ? tile : terrain_derive(terrain, index);
+}
+
+static inline const TerrainTile *terrain_tile(Terrain *terrain, Cell cell) {
+    return terrain_tile_at(terrain, tile_index_of(cell));
 }
 
 static inline uint32_t terrain_moves(Terrain *terrain, Cell cell) {
@@ -79,6 +82,64 @@ static inline Cost terrain_step_cost(Terrain *terrain, Cell from, uint32_t headi
         return cost_of_step(heading, 2 * WEIGHT_PLAIN);
     }
     return notable & MOVES_BARRED ? COST_INFINITE : terrain_step_toll(terrain, from, heading);
+}
+
+typedef struct {
+    int32_t steps;
+    bool is_dead_end;
+} StraightRun;
+
+/* Goes straight on to the next halt, or `most` steps. The first must be allowed, and those after it cost alike. */
+__attribute__((always_inline)) static inline StraightRun terrain_run(Terrain *terrain, Cell from, uint32_t heading,
+                                                                     int32_t most) {
+    const int32_t lane = (heading_is_along_y(heading) ? from.x : from.y) & TILE_MASK;
+    int32_t place = (heading_is_along_y(heading) ? from.y : from.x) & TILE_MASK;
+    TileIndex index = tile_index_of(from);
+    LaneHalts own = terrain_tile_at(terrain, index)->halts.lanes[heading][lane];
+    uint32_t ahead = halts_after(halts_of(own), heading, place);
+    /* The place of `from` is counted from each tile in turn. */
+    while (!ahead) {
+        place += heading_descends(heading) ? TILE_SIDE : -TILE_SIDE;
+        if ((heading_descends(heading) ? place - TILE_MASK : -place) > most) {
+            return (StraightRun){most, false};
+        }
+        index = (TileIndex){index.column + HEADING_STEP[heading].x, index.row + HEADING_STEP[heading].y};
+        own = terrain_tile_at(terrain, index)->halts.lanes[heading][lane];
+        ahead = halts_of(own);
+    }
+    const int32_t halt = halts_first(ahead, heading);
+    const int32_t steps = abs(halt - place);
+    return steps > most ? (StraightRun){most, false} : (StraightRun){steps, !(own.turns >> (uint32_t)halt & 1U)};
+}
+
+/* How a diagonal run leaves a tile. */
+typedef enum { SLANT_GOES_ON, SLANT_ENDS, SLANT_MEETS_RIM } SlantEnd;
+
+/* Counts the cells of one tile that a diagonal run passes, from the one at which it enters to the last before a rim. */
+__attribute__((always_inline)) static inline int32_t tile_run_aslant(const TerrainTile *tile, Cell first,
+                                                                     uint32_t diagonal, SlantEnd *end) {
+    const Cell step = HEADING_STEP[diagonal];
+    const TileHalts *halts = &tile->halts;
+    Cell at = {first.x & TILE_MASK, first.y & TILE_MASK};
+    const int32_t most = min_i32(step.x > 0 ? TILE_SIDE - at.x : at.x + 1, step.y > 0 ? TILE_SIDE - at.y : at.y + 1);
+    *end = SLANT_GOES_ON;
+    if (!(halts->crossing[heading_along_x(diagonal)].ends | halts->crossing[heading_along_y(diagonal)].ends)) {
+        return most;
+    }
+    for (int32_t cells = 0; cells < most; cells++, at = cell_step(at, diagonal, 1)) {
+        const LaneHalts row = halts->lanes[heading_along_x(diagonal)][at.y];
+        const LaneHalts column = halts->lanes[heading_along_y(diagonal)][at.x];
+        const uint32_t moves = row.turns >> at.x & column.turns >> at.y & 1U ? tile->moves[tile_offset_of(at)] : 0;
+        if (moves & (MOVES_CLOSED | MOVES_RIM)) {
+            *end = moves & MOVES_CLOSED ? SLANT_ENDS : SLANT_MEETS_RIM;
+            return cells;
+        }
+        if ((row.ends >> at.x | column.ends >> at.y) & 1U) {
+            *end = SLANT_ENDS;
+            return cells + 1;
+        }
+    }
+    return most;
 }
 
 static inline const Frame *terrain_frame(const Terrain *terrain) {

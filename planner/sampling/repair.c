@@ -48,7 +48,9 @@ static void begin_search(Repair *repair, Tree *tree) {
 /* The path becomes a branch of the tree, which the stretch's end moves to if it gains by that. */
 static void graft(const Repair *repair, Tree *tree) {
     Cost cost = 0;
-    Path *path = path_from_search(repair->search, &repair->space, &cost);
+    size_t leg_count = 0;
+    const Edge *legs = search_legs(repair->search, &leg_count);
+    Path *path = path_from_search(legs, leg_count, &repair->space, &cost);
     tree->failed |= !path;
     if (path && leg_try(&tree->legs, repair->from->point, point_of(path->points[0]), NULL) < INFINITY) {
         TreeNode *last = repair->from;

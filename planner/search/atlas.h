@@ -1,37 +1,65 @@
-/* Landmarks for a grid. They know only its walls, so they hold for every vehicle, and until a wall changes. */
+/* Lower bounds on a grid's distances, from those to a few far cells (Goldberg and Harrelson, 2005). They know only the
+ * walls and one kind of vehicle, so they hold whatever is blocked or made dearer, and until a wall goes. */
 #pragma once
 
-#include "planner/search/grid_space.h"
-#include "planner/search/landmarks.h"
+#include "planner/search/flood.h"
 
-/* A way then has fewer edges than a landmark survey allows. */
-enum { ATLAS_MAX_CELLS = 1 << 21 };
+enum { ATLAS_MAX_CELLS = 1 << 21, ATLAS_LANDMARKS = 8 };
 
-/* Immutable once surveyed. Until then it has one owner. */
+/* In units of which a straight step has STEP_STRAIGHT, so that they are exact. INT32_MAX is that or more. */
 typedef struct {
-    Space plain; /* the floor with no costs; first, so that it leads to the atlas */
+    int32_t to[ATLAS_LANDMARKS];
+} LandmarkDistances;
+
+/* Any thread may survey it, and it is immutable once that is done. */
+struct Atlas {
     Refcount refs;
-    Terrain *bare;
-    GridSpace floor;
-    LandmarkSurvey survey; /* run it to its end */
-} Atlas;
+    uint64_t serial; /* tells it from the earlier ones of its owner, who sets it; not 0 */
+    Grid *walls;
+    Profile profile;
+    Budget *budget;
+    LandmarkDistances *distances; /* row by row */
+    struct AtlasSurvey *survey;
+    atomic_bool is_in_hand;
+    _Atomic(SearchResult) state;
+};
 
-/* `budget` is for its terrain. NULL without memory. */
-Atlas *atlas_new(const Grid *grid, Budget *budget);
+/* NULL without memory. */
+Atlas *atlas_new(const Grid *grid, const Profile *profile, Budget *budget);
 
+/* Both take NULL. */
 Atlas *atlas_retain(Atlas *atlas);
 void atlas_release(Atlas *atlas);
 
-static inline bool atlas_is_surveyed(const Atlas *atlas) {
-    return atlas && atlas->survey.columns == GRAPH_POTENTIALS;
+/* As search_run, and SEARCH_FOUND when it is done. While another thread is at it, this one only uses up its work. */
+SearchResult atlas_survey(Atlas *atlas, int64_t *work);
+
+/* Makes a space's estimate use a surveyed atlas too. */
+void atlas_guide(const Atlas *atlas, GridSpace *space);
+
+/* Whether its bounds hold on a grid. False for NULL. */
+bool atlas_fits(const Atlas *atlas, const Grid *grid);
+
+static inline const LandmarkDistances *atlas_distances(const Atlas *atlas, Cell cell) {
+    return &atlas->distances[(size_t)cell.y * (size_t)atlas->walls->width + (size_t)cell.x];
 }
 
-static inline bool atlas_fits(const Atlas *atlas, const Grid *grid) {
-    const Grid *own = atlas ? atlas->bare->grid : NULL;
-    return own && own->frame == grid->frame && own->layers[GRID_LAYOUT] == grid->layers[GRID_LAYOUT];
+static inline Cost atlas_bound(const Atlas *atlas, Cell a, Cell b) {
+    const LandmarkDistances *from = atlas_distances(atlas, a);
+    const LandmarkDistances *to = atlas_distances(atlas, b);
+    int32_t most = 0;
+#pragma GCC unroll 1
+    for (size_t i = 0; i < ATLAS_LANDMARKS; i++) {
+        most = max_i32(most, abs(from->to[i] - to->to[i]));
+    }
+    return (Cost)most * 2 * WEIGHT_PLAIN;
 }
 
-/* Nodes are those of a grid space without headings. */
-static inline Cost atlas_bound(const Atlas *atlas, Node from, Node to) {
-    return potentials_gap(&atlas->survey.potentials[from], &atlas->survey.potentials[to]) * atlas->survey.unit;
+/* The better of that and the distance on open floor. The space may have no atlas. */
+static inline Cost atlas_estimate(const GridSpace *space, Cell a, Cell b) {
+    const Frame *frame = terrain_frame(space->terrain);
+    const Cost open =
+        frame->floor_count > 1 ? frame_estimate(frame, a, b, space->moves) : cost_on_open_floor(a, b, space->moves);
+    const Cost surveyed = space->atlas ? atlas_bound(space->atlas, a, b) : 0;
+    return surveyed > open ? surveyed : open;
 }

@@ -27,6 +27,9 @@ typedef struct {
 /* False without memory. */
 bool flood_begin(Flood *flood, const GridSpace *space, Cell root);
 
+/* A target that is never reached. */
+static const Cell FLOOD_NOWHERE = {-1, -1};
+
 /* Goes on until the cost of `target` is final: SEARCH_FOUND, even if that is COST_INFINITE. Otherwise as search_run. */
 SearchResult flood_reach(Flood *flood, const GridSpace *space, EdgeSide side, Cell target, int64_t *work);
 

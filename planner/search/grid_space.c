@@ -47,7 +47,6 @@ static Cost estimate_with_floors(const Space *base, const Beacon *beacon, EdgeSi
     return frame_estimate(terrain_frame(space->terrain), beacon->place, base->place(base, node), space->moves);
 }
 
-/* The step from `cell` to its neighbour in that heading, or from the neighbour to it. */
 static inline Cost step_cost(const GridSpace *space, Cell cell, uint32_t heading, EdgeSide side) {
     Terrain *terrain = space->terrain;
     if (side == EDGES_OUT || !(terrain_moves(terrain, cell) & MOVES_IRREGULAR)) {
@@ -57,6 +56,10 @@ static inline Cost step_cost(const GridSpace *space, Cell cell, uint32_t heading
     return rect_contains(grid_bounds(terrain->grid), neighbour)
                ? terrain_step_cost(terrain, neighbour, heading_opposite(heading))
                : COST_INFINITE;
+}
+
+Cost grid_space_step_cost(const GridSpace *space, Cell cell, uint32_t heading, EdgeSide side) {
+    return step_cost(space, cell, heading, side);
 }
 
 /* `facing` is added to each node. */

@@ -9,9 +9,12 @@
 /* The headings of edges that are no steps. */
 enum { HEADING_RIDE = HEADING_COUNT, HEADING_TURN };
 
+typedef struct Atlas Atlas;
+
 typedef struct {
     Space space;
-    Terrain *terrain; /* borrowed */
+    Terrain *terrain;   /* borrowed */
+    const Atlas *atlas; /* likewise, or NULL */
     uint32_t moves;
     Cost turn_cost;        /* for 45 degrees, or 0 */
     uint32_t heading_bits; /* the low bits of a node */
@@ -23,6 +26,9 @@ GridSpace grid_space(Terrain *terrain, uint32_t moves, Cost turn_cost);
 
 /* With a cost for turning, add the heading. */
 Node grid_space_node(const GridSpace *space, Cell cell);
+
+/* The step from `cell` to its neighbour in that heading, or from the neighbour to it. COST_INFINITE if it is barred. */
+Cost grid_space_step_cost(const GridSpace *space, Cell cell, uint32_t heading, EdgeSide side);
 
 /* The nodes that a cell has. */
 static inline uint32_t grid_space_headings(const GridSpace *space) {

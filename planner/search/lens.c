@@ -60,11 +60,7 @@ static Cost unweighted(const Lens *lens, const Beacon *beacon, EdgeSide side, No
                    ? 0
                    : distance_between(lens, beacon->place, ground->place(ground, node));
     }
-    const Cost own = ground->estimate(ground, beacon, side, node);
-    const Cost bound = tactics->atlas
-                           ? atlas_bound(tactics->atlas, beacon->node >> lens->heading_bits, node >> lens->heading_bits)
-                           : 0;
-    return bound > own ? bound : own;
+    return ground->estimate(ground, beacon, side, node);
 }
 
 static Cost estimate(const Space *space, const Beacon *beacon, EdgeSide side, Node node) {

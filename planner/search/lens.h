@@ -1,7 +1,7 @@
 /* Another space, seen with a chosen heuristic and perhaps only near the start. */
 #pragma once
 
-#include "planner/search/atlas.h"
+#include "planner/search/grid_space.h"
 
 typedef enum {
     HEURISTIC_OWN, /* the space's */
@@ -16,13 +16,13 @@ typedef enum {
 
 /* How to search. Zero is as a session does. */
 typedef struct {
+    bool on_cells; /* it never jumps */
     bool forwards;
     bool alone; /* with no other search racing it */
     Heuristic heuristic;
-    double weight;      /* 0 is 1 */
-    double window;      /* how far from the start it may go along each axis, in the map's unit; 0 is anywhere */
-    size_t queue_cap;   /* 0 is none. This and a window need `forwards` and `alone`. */
-    const Atlas *atlas; /* for landmarks on a grid */
+    double weight;    /* 0 is 1 */
+    double window;    /* how far from the start it may go along each axis, in the map's unit; 0 is anywhere */
+    size_t queue_cap; /* 0 is none. This and a window need `forwards` and `alone`. */
 } Tactics;
 
 /* What a search that may be cut short has met. */
@@ -37,8 +37,7 @@ typedef struct {
     const Space *ground;
     const Frame *frame;
     const Tactics *tactics;
-    uint32_t heading_bits; /* on a grid, the low bits of a node that are not its cell */
-    Point start;           /* as frame_point gives it */
+    Point start; /* as frame_point gives it */
     Beacon aim;
     Sighting *sighting;
 } Lens;

@@ -2,39 +2,23 @@
 
 #include <stdlib.h>
 
-static size_t with_slack(size_t count) {
-    return count + count / 2 + 48;
-}
-
-bool queue_grow(Queue *queue, size_t more) {
-    if (queue->heap_count + more > queue->heap_capacity) {
-        const size_t capacity = with_slack(queue->heap_count + more);
-        QueueEntry *heap = realloc(queue->heap, capacity * sizeof *heap);
-        if (!heap) {
-            return false;
-        }
-        queue->heap = heap;
-        queue->heap_capacity = capacity;
-    }
-    if (queue->link_count + more >= queue->link_capacity) {
-        const size_t capacity = with_slack(queue->link_count + more);
-        QueueLink *links = capacity <= UINT32_MAX ? realloc(queue->links, capacity * sizeof *links) : NULL;
-        if (!links) {
-            return false;
-        }
+bool queue_grow_lists(Queue *queue, size_t more) {
+    const size_t capacity = (queue->link_count + more) * 3 / 2 + 48;
+    QueueLink *links = capacity <= UINT32_MAX ? realloc(queue->links, capacity * sizeof *links) : NULL;
+    if (links) {
         queue->links = links;
         queue->link_capacity = (uint32_t)capacity;
     }
-    return true;
+    return links != NULL;
 }
 
 void queue_free(Queue *queue) {
-    free(queue->heap);
+    free(queue->heap.entries);
     free(queue->links);
 }
 
 size_t queue_bytes(const Queue *queue) {
-    return queue->heap_capacity * sizeof(QueueEntry) + queue->link_capacity * sizeof(QueueLink);
+    return queue->heap.capacity * sizeof(HeapEntry) + queue->link_capacity * sizeof(QueueLink);
 }
 
 static uint64_t first_in_ring(const Queue *queue) {
@@ -77,8 +61,8 @@ uint32_t queue_take_all(Queue *queue) {
             queue_list_add(queue, &all, queue_list_take(queue, &list));
         }
     }
-    while (queue->heap_count) {
-        queue_list_add(queue, &all, (Node)queue->heap[--queue->heap_count].rank);
+    while (queue->heap.count) {
+        queue_list_add(queue, &all, (Node)queue->heap.entries[--queue->heap.count].rank);
     }
     queue->first_bucket = 0;
     return all;

@@ -5,14 +5,7 @@
  * many are never reached, so ordering them would be wasted. */
 #pragma once
 
-#include "planner/search/space.h"
-
-#include <stddef.h>
-
-typedef struct {
-    uint64_t rank; /* breaks ties; its low half is the node */
-    Cost key;
-} QueueEntry;
+#include "planner/search/heap.h"
 
 /* A list is the index of its first link, or 0. */
 typedef struct {
@@ -25,9 +18,7 @@ enum { QUEUE_BUCKET_SHIFT = 22, QUEUE_RING = 256, QUEUE_RING_WORDS = QUEUE_RING 
 
 /* Zero is empty. */
 typedef struct {
-    QueueEntry *heap; /* every entry of a bucket before `first_bucket` */
-    size_t heap_count, heap_capacity;
-    bool root_is_hole; /* a pop leaves it so, since the next push often belongs there */
+    Heap heap; /* every entry of a bucket before `first_bucket` */
     QueueLink *links;
     uint32_t link_count, links_used, link_capacity, free_links;
     uint64_t first_bucket;
@@ -37,7 +28,7 @@ typedef struct {
     uint32_t ring[QUEUE_RING];
 } Queue;
 
-bool queue_grow(Queue *queue, size_t more);
+bool queue_grow_lists(Queue *queue, size_t more);
 void queue_free(Queue *queue);
 size_t queue_bytes(const Queue *queue);
 
@@ -50,8 +41,8 @@ uint32_t queue_take_all(Queue *queue);
 
 /* Makes room for this many pushes. False without memory. */
 static inline bool queue_reserve(Queue *queue, size_t more) {
-    return (queue->heap_count + more <= queue->heap_capacity && queue->link_count + more < queue->link_capacity) ||
-           queue_grow(queue, more);
+    return heap_reserve(&queue->heap, more) &&
+           (queue->link_count + more < queue->link_capacity || queue_grow_lists(queue, more));
 }
 
 static inline void queue_list_add(Queue *queue, uint32_t *list, Node node) {
@@ -71,60 +62,15 @@ static inline Node queue_list_take(Queue *queue, uint32_t *list) {
     return queue->links[link].node;
 }
 
-static inline bool queue_entry_before(QueueEntry a, QueueEntry b) {
-    __extension__ typedef unsigned __int128 Wide;
-    return ((Wide)a.key << 64U | a.rank) < ((Wide)b.key << 64U | b.rank);
-}
-
-static inline void queue_sift_up(QueueEntry *heap, size_t hole, QueueEntry entry) {
-    while (hole > 0 && queue_entry_before(entry, heap[(hole - 1) / 2])) {
-        heap[hole] = heap[(hole - 1) / 2];
-        hole = (hole - 1) / 2;
-    }
-    heap[hole] = entry;
-}
-
-static inline void queue_fill_root(Queue *queue, QueueEntry entry) {
-    QueueEntry *heap = queue->heap;
-    const size_t count = queue->heap_count;
-    size_t hole = 0;
-    for (size_t child = 1; child < count; child = 2 * hole + 1) {
-        child += child + 1 < count && queue_entry_before(heap[child + 1], heap[child]);
-        if (!queue_entry_before(heap[child], entry)) {
-            break;
-        }
-        heap[hole] = heap[child];
-        hole = child;
-    }
-    heap[hole] = entry;
-    queue->root_is_hole = false;
-}
-
-__attribute__((always_inline)) static inline void queue_push(Queue *queue, QueueEntry entry) {
+__attribute__((always_inline)) static inline void queue_push(Queue *queue, HeapEntry entry) {
     const uint64_t bucket = entry.key >> QUEUE_BUCKET_SHIFT;
     if (bucket < queue->first_bucket) {
-        if (queue->root_is_hole) {
-            queue_fill_root(queue, entry);
-        } else {
-            queue_sift_up(queue->heap, queue->heap_count++, entry);
-        }
+        heap_push(&queue->heap, entry);
     } else if (bucket - queue->first_bucket < QUEUE_RING) {
         queue->occupied[bucket % QUEUE_RING / 64] |= UINT64_C(1) << bucket % 64;
         queue_list_add(queue, &queue->ring[bucket % QUEUE_RING], (Node)entry.rank);
     } else {
         queue->beyond_bucket = queue->beyond && queue->beyond_bucket < bucket ? queue->beyond_bucket : bucket;
         queue_list_add(queue, &queue->beyond, (Node)entry.rank);
-    }
-}
-
-/* Removes the heap's first entry. Push what follows from it, then call queue_settle before anything else. */
-static inline void queue_pop(Queue *queue) {
-    queue->root_is_hole = true;
-}
-
-static inline void queue_settle(Queue *queue) {
-    if (queue->root_is_hole) {
-        queue->heap_count--;
-        queue_fill_root(queue, queue->heap[queue->heap_count]);
     }
 }

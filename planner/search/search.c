@@ -95,14 +95,14 @@ static inline Cost heuristic(const Search *search, const Space *space, Node node
     return least;
 }
 
-static inline QueueEntry entry_for(const Search *search, const Space *space, Node node, Cost value, bool suspect) {
+static inline HeapEntry entry_for(const Search *search, const Space *space, Node node, Cost value, bool suspect) {
     const Cost h = heuristic(search, space, node);
     const uint64_t distance = cost_min(h >> TIE_COARSENESS, TIE_FIRST_OPEN - 1);
     const uint64_t tie = suspect ? TIE_FIRST_OPEN - 1 - distance : TIE_FIRST_OPEN + distance;
-    return (QueueEntry){.key = value + h + search->key_offset, .rank = tie << 32U | node};
+    return (HeapEntry){.key = value + h + search->key_offset, .rank = tie << 32U | node};
 }
 
-static inline bool entry_is_suspect(QueueEntry entry) {
+static inline bool entry_is_suspect(HeapEntry entry) {
     return entry.rank >> 32U < TIE_FIRST_OPEN;
 }
 
@@ -114,7 +114,7 @@ __attribute__((always_inline)) static inline void enqueue(Search *search, const 
 /* Leaves one entry, with a fresh key, for each inconsistent node. */
 static bool compact_queue(Search *search, const Space *space) {
     Queue *queue = &search->queue;
-    if (!queue_reserve(queue, queue->heap_count)) {
+    if (!queue_reserve(queue, queue->heap.count)) {
         return false;
     }
     /* A node that is kept is marked consistent for now, which hides it from its duplicates. */
@@ -227,16 +227,16 @@ static void observe(const Space *space, const SearchOptions *options, Node node,
 
 /* Handles the queue's first entry. */
 static inline bool expand(Search *search, const Space *space, const SearchOptions *options) {
-    const QueueEntry top = search->queue.heap[0];
+    const HeapEntry top = search->queue.heap.entries[0];
     const Node node = (Node)top.rank;
     uint64_t *word = pages_word(&search->pages, node);
     const Mark mark = mark_of(*word);
     const Cost value = value_of(*word);
-    queue_pop(&search->queue);
+    heap_pop(&search->queue.heap);
     if (mark == MARK_CONSISTENT) {
         return true;
     }
-    const QueueEntry fresh = entry_for(search, space, node, value, mark != MARK_OPEN);
+    const HeapEntry fresh = entry_for(search, space, node, value, mark != MARK_OPEN);
     if (top.key < fresh.key) {
         queue_push(&search->queue, fresh);
         return true;
@@ -351,8 +351,8 @@ static inline const PlacedTerminal *best_target(const Search *search, Cost *boun
 }
 
 static int by_urgency(const void *a, const void *b) {
-    return (int)queue_entry_before(*(const QueueEntry *)b, *(const QueueEntry *)a) -
-           (int)queue_entry_before(*(const QueueEntry *)a, *(const QueueEntry *)b);
+    return (int)heap_entry_before(*(const HeapEntry *)b, *(const HeapEntry *)a) -
+           (int)heap_entry_before(*(const HeapEntry *)a, *(const HeapEntry *)b);
 }
 
 /* A capped queue keeps every entry in its heap, and a sorted heap is still one. */
@@ -362,24 +362,24 @@ static void keep_to_cap(Search *search, const Space *space, size_t cap) {
         search->filing = queue_take_all(queue);
         queue->first_bucket = UINT64_MAX;
     }
-    if (queue->heap_count <= cap) {
+    if (queue->heap.count <= cap) {
         return;
     }
-    qsort(queue->heap, queue->heap_count, sizeof(QueueEntry), by_urgency);
+    qsort(queue->heap.entries, queue->heap.count, sizeof(HeapEntry), by_urgency);
     size_t kept = 0;
-    for (const QueueEntry *entry = queue->heap; entry < queue->heap + queue->heap_count; entry++) {
+    for (const HeapEntry *entry = queue->heap.entries; entry < queue->heap.entries + queue->heap.count; entry++) {
         const Node node = (Node)entry->rank;
         uint64_t *word = pages_word(&search->pages, node);
         const bool is_live =
             mark_of(*word) == MARK_OPEN && entry_for(search, space, node, value_of(*word), false).key == entry->key;
         if (is_live && kept < cap - cap / 4) {
-            queue->heap[kept++] = *entry;
+            queue->heap.entries[kept++] = *entry;
         } else if (is_live) {
             *word = PAGES_BLANK;
             search->has_dropped = true;
         }
     }
-    queue->heap_count = kept;
+    queue->heap.count = kept;
 }
 
 static inline SearchResult advance(Search *search, const Space *space, const SearchOptions *options) {
@@ -395,18 +395,18 @@ static inline SearchResult advance(Search *search, const Space *space, const Sea
     Cost bound = options->ceiling;
     const PlacedTerminal *target = best_target(search, &bound);
     const Cost limit = bound + search->key_offset;
-    if (!search->filing && !search->queue.heap_count) {
+    if (!search->filing && !search->queue.heap.count) {
         search->filing = queue_open_bucket(&search->queue, limit);
     }
     if (search->filing) {
         file_entries(search, space);
         return SEARCH_PAUSED;
     }
-    if (search->queue.heap_count) {
-        const QueueEntry top = search->queue.heap[0];
+    if (search->queue.heap.count) {
+        const HeapEntry top = search->queue.heap.entries[0];
         if (top.key < limit || (top.key == limit && target && entry_is_suspect(top))) {
             const bool expanded = expand(search, space, options);
-            queue_settle(&search->queue);
+            heap_settle(&search->queue.heap);
             return expanded ? SEARCH_PAUSED : SEARCH_NO_MEMORY;
         }
     }
@@ -422,8 +422,8 @@ SearchResult search_run(Search *search, const Space *space, const SearchOptions 
     int64_t left = *work;
     for (; result == SEARCH_PAUSED && left > 0; left--) {
         if (options->queue_cap && !search->leg_count) {
-            left -= search->queue.heap_count > options->queue_cap ? (int64_t)options->queue_cap * SORTING_WORK : 0;
-            if (!queue_reserve(&search->queue, search->queue.heap_count)) {
+            left -= search->queue.heap.count > options->queue_cap ? (int64_t)options->queue_cap * SORTING_WORK : 0;
+            if (!queue_reserve(&search->queue, search->queue.heap.count)) {
                 return SEARCH_NO_MEMORY;
             }
             keep_to_cap(search, space, options->queue_cap);
@@ -464,12 +464,12 @@ static bool plant_roots(Search *search, const Space *space) {
 
 static bool keep_queue_small(Search *search, const Space *space) {
     const Queue *queue = &search->queue;
-    const bool overgrown = search->compact_at && queue->link_count + queue->heap_count > search->compact_at;
+    const bool overgrown = search->compact_at && queue->link_count + queue->heap.count > search->compact_at;
     if ((overgrown || search->key_offset > COST_INFINITE / 2) && !compact_queue(search, space)) {
         return false;
     }
     if (overgrown || !search->compact_at) {
-        search->compact_at = (queue->link_count + queue->heap_count) * QUEUE_GROWTH + SMALL_QUEUE;
+        search->compact_at = (queue->link_count + queue->heap.count) * QUEUE_GROWTH + SMALL_QUEUE;
     }
     return true;
 }

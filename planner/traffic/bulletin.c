@@ -173,7 +173,7 @@ void bulletin_publish(Mover *mover) {
                               mover->is_news,
                               mover->has_reported,
                               !told || !holds_the_same(holding, &told->holding),
-                              {mover->guide.expanded, 0, mover->guide.bytes}};
+                              {mover->guide.expanded, 0, mover->guide.bytes, METHOD_NONE}};
     session_direct(mover->session, &news);
     release_drop(mover->bulletin);
     mover->bulletin = NULL;

@@ -11,9 +11,17 @@ typedef struct {
 
 static const Id VEHICLE = {"agv"};
 
+/* A site that has been in use has derived its terrain and surveyed its landmarks. */
+enum { WARMING_PLANS = 260 };
+
 static void *open_planner(const Floor *floor) {
     Planner *planner = must_allocate(1, sizeof *planner);
     yard_open(&planner->yard, floor);
+    Dice dice = {WARMING_PLANS};
+    for (size_t i = 0; i < WARMING_PLANS; i++) {
+        const Cell start = floor_random_open(floor, &dice);
+        yard_report(&planner->yard, report_open(VEHICLE, start, floor_random_open(floor, &dice), HEADING_COUNT));
+    }
     return planner;
 }
 

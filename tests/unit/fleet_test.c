@@ -72,9 +72,14 @@ START_TEST(a_sealed_end_needs_no_flood) {
     ck_assert_uint_lt(yard.host.searches.counters.expanded, SIDE * SIDE / 50);
 }
 
+/* With 4 moves it does not jump, and so keeps its search. */
+static const Answer *open_on_cells(Cell start, Cell goal) {
+    return yard_report(&yard, report_open(vehicle_id(0), start, goal, HEADING_STRAIGHT_COUNT));
+}
+
 START_TEST(a_repair_is_smaller_than_a_first_plan) {
     block((Rect){300, 0, 300, 500}, true);
-    const uint64_t first = open_vehicle(0, (Cell){299, 100}, (Cell){400, 100})->stats.expanded;
+    const uint64_t first = open_on_cells((Cell){299, 100}, (Cell){400, 100})->route.stats.expanded;
     const Route *route = &block((Rect){299, 110, 299, 110}, true)->tasks[0].answer.route;
     judge_route(&hall, route);
     ck_assert_uint_lt(route->stats.expanded, first / 10);
@@ -82,7 +87,7 @@ START_TEST(a_repair_is_smaller_than_a_first_plan) {
 
 START_TEST(a_session_far_behind_the_change_log_starts_afresh) {
     block((Rect){5, 0, 5, 20}, true);
-    open_vehicle(0, (Cell){0, 0}, (Cell){3, 0});
+    open_on_cells((Cell){0, 0}, (Cell){3, 0});
     yard_report(&yard, report_position(vehicle_id(0), (Cell){10, 0}));
     yard_report(&yard, report_position(vehicle_id(0), (Cell){0, 0}));
     block((Rect){5, 10, 5, 12}, false);
@@ -95,7 +100,7 @@ START_TEST(a_session_far_behind_the_change_log_starts_afresh) {
 START_TEST(a_search_that_cannot_fit_is_refused_and_not_called_no_path) {
     block((Rect){300, 0, 300, 590}, true);
     yard.host.searches.budget.limit_bytes = host_bytes(&yard.host) * 3 / 2;
-    const Answer *answer = yard_report(&yard, report_open(vehicle_id(0), (Cell){290, 0}, (Cell){310, 0}, 8));
+    const Answer *answer = open_on_cells((Cell){290, 0}, (Cell){310, 0});
     ck_assert_int_eq(answer->status, STATUS_NO_MEMORY);
     ck_assert_uint_eq(yard.host.session_count, 0);
 }

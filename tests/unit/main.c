@@ -21,6 +21,7 @@ int main(void) {
     } GROUPS[] = {
         {"map", add_map_tests},
         {"search", add_search_tests},
+        {"jump", add_jump_tests},
         {"route", add_route_tests},
         {"fleet", add_fleet_tests},
         {"property", add_property_tests},

@@ -6,6 +6,7 @@
 
 void add_map_tests(TCase *tests);
 void add_search_tests(TCase *tests);
+void add_jump_tests(TCase *tests);
 void add_route_tests(TCase *tests);
 void add_referee_tests(TCase *tests);
 void add_simulation_tests(TCase *tests);
