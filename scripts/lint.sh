@@ -6,8 +6,9 @@ source scripts/packages.sh
 need_packages "${BUILD_PACKAGES[@]}" check clang-format clang-tidy shellcheck shfmt black pyflakes3
 need_node_tools
 
-mapfile -t c_files < <(find api config planner scripts server tests -name '*.[ch]')
+mapfile -t c_files < <(find api config docs planner scripts server tests -name '*.[ch]')
 mapfile -t shell_files < <(find scripts tests .ci -name '*.sh' -o -name run)
+shell_files+=(debian/*.post{inst,rm})
 
 if [[ ${1:-} == --fix ]]; then
     clang-format -i "${c_files[@]}"

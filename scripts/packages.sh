@@ -2,8 +2,8 @@
 # Sourced from the repository's root: gets the Debian packages that this machine lacks, and says so first.
 
 # shellcheck disable=SC2034
-BUILD_PACKAGES=(gcc libc6-dev make pkg-config libmicrohttpd-dev libuv1-dev libjansson-dev libinih-dev libsqlite3-dev
-    liblz4-dev zlib1g-dev nettle-dev uthash-dev libpng-dev libyaml-dev libexpat1-dev libcurl4-openssl-dev)
+BUILD_PACKAGES=(gcc libc6-dev make pkg-config help2man libmicrohttpd-dev libuv1-dev libjansson-dev libinih-dev
+    libsqlite3-dev liblz4-dev zlib1g-dev nettle-dev uthash-dev libpng-dev libyaml-dev libexpat1-dev libcurl4-openssl-dev)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi

@@ -8,8 +8,9 @@ $(BUILD)/fleetpath-sim: $(PROTOCOL) $(SIMULATOR)
 
 .PHONY: install-simulator
 install: install-simulator
-install-simulator: $(BUILD)/fleetpath-sim
+install-simulator: $(BUILD)/fleetpath-sim $(BUILD)/fleetpath-sim.1
 	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/fleetpath-sim
+	install -D -m 644 -t $(DESTDIR)$(PREFIX)/share/man/man1 $<.1
 
 $(BUILD)/unit: $(SIMULATION)
 

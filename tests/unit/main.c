@@ -36,6 +36,7 @@ int main(void) {
         {"picture", add_picture_tests},
         {"layout", add_layout_tests},
         {"graph_map", add_graph_map_tests},
+        {"library", add_library_tests},
     };
     Suite *suite = suite_create("fleetpathd");
     for (size_t i = 0; i < COUNT_OF(GROUPS); i++) {

@@ -21,6 +21,7 @@ void add_ros_tests(TCase *tests);
 void add_picture_tests(TCase *tests);
 void add_layout_tests(TCase *tests);
 void add_graph_map_tests(TCase *tests);
+void add_library_tests(TCase *tests);
 
 /* `quick` seeds, or many more with FLEETPATH_TEST_LONG, or a third of them under AddressSanitizer. */
 int seed_count(int quick);
