@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs every quick test. --long adds more seeds, large maps, long fuzzing and the soak, and takes about an hour.
+# Runs every quick test. --long adds more seeds, large maps, long fuzzing, the soak and the Debian packages, and takes
+# about an hour.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
@@ -13,7 +14,7 @@ esac
 long=${1:-}
 
 need_packages "${BUILD_PACKAGES[@]}" check clang libclang-rt-dev curl jq openssl python3 python3-yaml python3-jsonschema \
-    chromium
+    chromium g++ git
 need_node_tools
 need_unpacked nginx usr/sbin/nginx
 need_unpacked prometheus usr/bin/promtool
@@ -42,11 +43,10 @@ system_tests() {
 release() {
     build all build/unit
     beside_build asan env FLEETPATH_TEST_LONG="$long" build/unit
-    build install DESTDIR="$scratch" PREFIX=/opt/fleet
-    local topics=(service routes) files
+    local installs=(checkout service routes) files
     mapfile -t files < <(grep -l SANITIZED tests/system/test_*.py)
-    [[ ! $long ]] || topics=() files=()
-    FLEETPATH_TEST_DAEMON=$scratch/opt/fleet/bin/fleetpathd tests/http/run.sh "${topics[@]}"
+    [[ ! $long ]] || installs=() files=()
+    tests/install/run.sh "${installs[@]}"
     FLEETPATH_TEST_LONG=$long system_tests "${files[@]}"
 }
 
