@@ -1603,6 +1603,7 @@ components:
             expanded: {$ref: "#/components/schemas/Count", description: Nodes that the latest update expanded.}
             time_us: {$ref: "#/components/schemas/Count"}
             memory_bytes: {$ref: "#/components/schemas/Count", description: What the session's search holds.}
+            search: {$ref: "#/components/schemas/SearchMethod"}
         vehicle: {$ref: "#/components/schemas/Vehicle", description: "In events, with `?vehicle=true`."}
         released: {$ref: "#/components/schemas/Released"}
         step: {$ref: "#/components/schemas/Count", description: "Under traffic, like the next five: the places that it has driven."}
@@ -1741,10 +1742,16 @@ components:
             expanded: {$ref: "#/components/schemas/Count", description: "Nodes expanded, and those of a sampled tree."}
             time_us: {$ref: "#/components/schemas/Count"}
             memory_bytes: {$ref: "#/components/schemas/Count"}
+            search: {$ref: "#/components/schemas/SearchMethod"}
             first: {$ref: "#/components/schemas/Effort", description: "If a search was repaired: the plan without the changes."}
             repair: {$ref: "#/components/schemas/Effort", description: The rest of the work.}
             samples: {$ref: "#/components/schemas/Count", description: "If it samples, how many it drew."}
             first_cost: {type: number, description: "If it samples, the cost of the path that it began to improve."}
+    SearchMethod:
+      description: >-
+        Which search ran, if any did: a new one by `jumps` over even floor, a `fresh` one node by node, or the `repair` of
+        a kept one.
+      enum: [jumps, fresh, repair]
     Waypoint:
       description: A sampled path in cells has fractions. Whole numbers are the centres of cells.
       anyOf: [$ref: "#/components/schemas/Stop", {type: array, items: {type: number}, minItems: 2, maxItems: 3}]

@@ -17,6 +17,8 @@ struct Course {
     SearchResult (*finish_with)(Navigator *navigator, WayStatus status);
 };
 
+bool navigator_may_jump(const Navigator *navigator);
+
 static inline const Trip *trip_of(const Navigator *navigator) {
     return &navigator->replan.route->trip;
 }

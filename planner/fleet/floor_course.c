@@ -123,11 +123,26 @@ static Terminal root_of(const GridSpace *space, const Gate *goal, uint32_t headi
     return (Terminal){grid_space_node(space, goal->cell) + heading, turns.cost};
 }
 
+/* The old way was a cheapest one, and only its own cost can have changed. */
+static void keep_tail(Navigator *navigator) {
+    const Way *old = former_way(navigator);
+    const Gate *goal = old_goal(navigator);
+    if (navigator->replan.concern == CONCERN_OWN_COST && goal && !old->contested && navigator_may_jump(navigator)) {
+        const Path *path = old->path;
+        const uint32_t first = old->next > path->first_clear ? old->next : path->first_clear;
+        if (first < path->last_clear) {
+            navigator->tail =
+                tail_of(navigator->replan.terrain, path->points + first, path->last_clear + 1 - first, goal->lead_cost);
+        }
+    }
+}
+
 static SearchResult ask(Navigator *navigator) {
     const Ends *ends = &navigator->ends;
     if (keeps_old_way(navigator)) {
         return SEARCH_FOUND;
     }
+    keep_tail(navigator);
     list_starts(navigator);
     terminals_restart(&navigator->roots);
     for (const Gate *gate = ends_next_gate(ends, NULL); gate; gate = ends_next_gate(ends, gate)) {

@@ -121,7 +121,7 @@ static void pose_question(Navigator *navigator) {
     way->contested = margin > 0;
 }
 
-static bool may_jump(const Navigator *navigator) {
+bool navigator_may_jump(const Navigator *navigator) {
     const Tactics *tactics = tactics_of(navigator);
     return navigator->space == &navigator->floor.space && navigator->floor.moves == HEADING_COUNT &&
            !navigator->floor.turn_cost && !tactics->on_cells && !navigator->sprint.is_outdone;
@@ -132,7 +132,7 @@ static SearchResult take_atlas(Navigator *navigator, int64_t *work) {
     Atlas *atlas = navigator->replan.atlas;
     const bool is_kept = navigator->race.searches[RACE_KEPT] != NULL;
     const bool wanted =
-        is_kept ? navigator->atlas_serial != 0 : !navigator->sprint.dense_in_a_row || may_jump(navigator);
+        is_kept ? navigator->atlas_serial != 0 : !navigator->sprint.dense_in_a_row || navigator_may_jump(navigator);
     const SearchResult survey = atlas && wanted ? atlas_survey(atlas, work) : SEARCH_NO_BETTER;
     const uint64_t serial = survey == SEARCH_FOUND ? atlas->serial : 0;
     if (survey == SEARCH_FOUND) {
@@ -161,11 +161,12 @@ static SearchResult catch_up(Navigator *navigator, int64_t *work) {
         return SEARCH_PAUSED;
     }
     pose_question(navigator);
-    if (may_jump(navigator)) {
+    if (navigator_may_jump(navigator)) {
         navigator->phase = NAVIGATOR_JUMPING;
         navigator->method = METHOD_JUMPS;
-        return sprint_begin(&navigator->sprint, &navigator->floor, &navigator->question) ? SEARCH_PAUSED
-                                                                                         : SEARCH_NO_MEMORY;
+        return sprint_begin(&navigator->sprint, &navigator->floor, &navigator->question, navigator->tail)
+                   ? SEARCH_PAUSED
+                   : SEARCH_NO_MEMORY;
     }
     sprint_clear(&navigator->sprint);
     for (; navigator->falls_told < falls_pending(navigator) && *work > 0; navigator->falls_told++) {
@@ -203,8 +204,9 @@ static SearchResult jump_on(Navigator *navigator, int64_t *work) {
 }
 
 static SearchResult search_on(Navigator *navigator, int64_t *work) {
+    const uint64_t before = navigator->race.expanded;
     const SearchResult result = race_run(&navigator->race, navigator->space, &navigator->question, work);
-    navigator->expanded = navigator->race.expanded;
+    navigator->expanded += navigator->race.expanded - before;
     if (result == SEARCH_NO_BETTER) {
         return take_none(navigator);
     }
@@ -330,6 +332,7 @@ Way navigator_take_way(Navigator *navigator, bool complete) {
     navigator->way = (Way){0};
     path_release(navigator->divided.path);
     navigator->divided.path = NULL;
+    tail_clear(&navigator->tail);
     free(navigator->falls);
     navigator->falls = NULL;
     return way;

@@ -65,6 +65,7 @@ typedef struct {
     Lens lens;
     Sighting sighting;
     RaceQuestion question;
+    Tail tail; /* of the old way, for jumps */
 } Navigator;
 
 /* Sets up a replan of `replan->route`, which stays as it is meanwhile. False if the searches cannot catch up, and must

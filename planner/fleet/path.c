@@ -95,7 +95,7 @@ Path *path_from_search(const Edge *legs, size_t count, const GridSpace *space, C
             *cost += legs[i].cost;
             append(path, terrain_frame(space->terrain), space->space.place(&space->space, legs[i].node));
         }
-        if (!space->turn_cost) {
+        if (!space->turn_cost && (i < 2 || legs[i - 2].heading != HEADING_KEPT)) {
             straighten_end(path, space->terrain);
         }
     }

@@ -6,8 +6,8 @@
 #include "planner/map/terrain.h"
 #include "planner/search/search.h"
 
-/* The headings of edges that are no steps. */
-enum { HEADING_RIDE = HEADING_COUNT, HEADING_TURN };
+/* The headings of edges that are no steps. The last is a leg of an earlier way. */
+enum { HEADING_RIDE = HEADING_COUNT, HEADING_TURN, HEADING_KEPT };
 
 typedef struct Atlas Atlas;
 

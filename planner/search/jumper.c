@@ -9,9 +9,10 @@
 
 #include <string.h>
 
-enum { LONG_DIAGONAL = 24, LONG_RUN_TILES = 32, LONG_RUN = LONG_RUN_TILES * TILE_SIDE };
+/* A diagonal is long sooner if its branches find points, and a straight run if tiles take long to derive. */
+enum { LONG_DIAGONAL = 64, STEPS_PER_OFFER = 16, LONG_RUN_TILES = 32, LONG_RUN_WORK = 8192 };
 enum { FIRST_SLOT_BITS = 10, SLOTS_PER_POINT = 4, TIE_COARSENESS = 16 };
-enum { WORK_PER_POINT = 2, CELLS_PER_WORK = 256 };
+enum { WORK_PER_POINT = 6, CELLS_PER_WORK = 256 };
 
 #define NO_PARENT UINT32_MAX
 
@@ -90,6 +91,7 @@ static inline void offer(Jumper *jumper, Cell cell, Cost cost, uint32_t parent, 
         __builtin_prefetch(atlas_distances(jumper->question.space->atlas, cell));
     }
     jumper->offers[jumper->offer_count++] = (JumpPoint){cell, cost, 0, parent, (uint8_t)arrival, false};
+    jumper->offered++;
     if (jumper->offer_count == JUMPER_OFFERS) {
         take_offers(jumper);
     }
@@ -107,7 +109,7 @@ static inline Cell cell_in_lane(TileIndex index, uint32_t heading, int32_t lane,
 /* Takes the branches that leave a tile in these lanes on through the next tiles. */
 static void sweep(Jumper *jumper, const Ray *ray, TileIndex index, uint32_t heading, uint32_t lanes) {
     Terrain *terrain = jumper->question.space->terrain;
-    for (size_t tiles = 1; lanes; tiles++) {
+    for (int32_t tiles = 1; lanes; tiles++) {
         index = (TileIndex){index.column + HEADING_STEP[heading].x, index.row + HEADING_STEP[heading].y};
         const TileHalts *halts = &terrain_tile_at(terrain, index)->halts;
         for (uint32_t turning = lanes & halts->crossing[heading].turns; turning; turning &= turning - 1) {
@@ -115,7 +117,7 @@ static void sweep(Jumper *jumper, const Ray *ray, TileIndex index, uint32_t head
             const int32_t place = halts_first(halts->lanes[heading][lane].turns, heading);
             reach(jumper, ray, cell_in_lane(index, heading, lane, place), heading);
         }
-        for (lanes &= ~halts->crossing[heading].ends; lanes && tiles == LONG_RUN_TILES; lanes &= lanes - 1) {
+        for (lanes &= ~halts->crossing[heading].ends; lanes && tiles == jumper->long_run_tiles; lanes &= lanes - 1) {
             reach(jumper, ray, cell_in_lane(index, heading, __builtin_ctz(lanes), TILE_SIDE / 2), heading);
         }
         jumper->effort.covered += TILE_SIDE;
@@ -173,7 +175,8 @@ static void find_targets(Jumper *jumper, const Ray *ray, uint32_t diagonal, int3
 __attribute__((always_inline)) static inline void run_diagonal(Jumper *jumper, const Ray *ray, uint32_t diagonal) {
     int32_t steps = 0;
     SlantEnd end = SLANT_GOES_ON;
-    while (end == SLANT_GOES_ON && steps < LONG_DIAGONAL) {
+    const uint64_t offered = jumper->offered;
+    while (end == SLANT_GOES_ON && (uint64_t)steps + (jumper->offered - offered) * STEPS_PER_OFFER < LONG_DIAGONAL) {
         const Cell first = cell_step(ray->origin, diagonal, steps + 1);
         const TerrainTile *tile = terrain_tile(jumper->question.space->terrain, first);
         const int32_t cells = tile_run_aslant(tile, first, diagonal, &end);
@@ -192,7 +195,8 @@ __attribute__((always_inline)) static inline void run_diagonal(Jumper *jumper, c
 }
 
 __attribute__((always_inline)) static inline void run_straight(Jumper *jumper, const Ray *ray, uint32_t heading) {
-    const StraightRun run = terrain_run(jumper->question.space->terrain, ray->origin, heading, LONG_RUN);
+    const StraightRun run =
+        terrain_run(jumper->question.space->terrain, ray->origin, heading, jumper->long_run_tiles * TILE_SIDE);
     const Cell last = cell_step(ray->origin, heading, run.steps);
     const Rect passed = rect_between(cell_step(ray->origin, heading, 1), last);
     for (const JumpEnd *end = jumper->ends; end < jumper->ends + jumper->question.target_count; end++) {
@@ -306,9 +310,17 @@ static void expand(Jumper *jumper, uint32_t index) {
         if (cell_equal(end->cell, point.cell) && point.cost + end->entry < jumper->bound) {
             jumper->bound = point.cost + end->entry;
             jumper->last = index + 1;
+            jumper->kept = 0;
         }
     }
-    if (point.cost + point.estimate >= jumper->bound) {
+    size_t next = 0;
+    const Cost rest = tail_rest(&jumper->question.tail, point.cell, &next);
+    if (point.cost + rest < jumper->bound) {
+        jumper->bound = point.cost + rest;
+        jumper->last = index + 1;
+        jumper->kept = next + 1;
+    }
+    if (rest < COST_INFINITE || point.cost + point.estimate >= jumper->bound) {
         return;
     }
     Terrain *terrain = jumper->question.space->terrain;
@@ -325,6 +337,8 @@ bool jumper_begin(Jumper *jumper, const JumpQuestion *question) {
     const Space *space = &question->space->space;
     *jumper = (Jumper){.question = *question,
                        .ends = malloc(question->target_count * sizeof(JumpEnd)),
+                       .long_run_tiles = min_i32(
+                           1 + (int32_t)(LONG_RUN_WORK / terrain_tile_work(question->space->terrain)), LONG_RUN_TILES),
                        .bound = question->options.ceiling,
                        .edges = malloc(space->max_degree * sizeof(Edge))};
     if (!jumper->ends || !jumper->edges || !make_room(jumper, FIRST_SLOT_BITS) ||
@@ -341,23 +355,21 @@ bool jumper_begin(Jumper *jumper, const JumpQuestion *question) {
     return !jumper->failed;
 }
 
-SearchResult jumper_run(Jumper *jumper, int64_t *work) {
+SearchResult jumper_step(Jumper *jumper, int64_t *work) {
     Heap *heap = &jumper->heap;
-    while (heap->count && heap->entries->key < jumper->bound && !jumper->failed) {
-        if (*work <= 0) {
-            return SEARCH_PAUSED;
-        }
-        const uint32_t index = (uint32_t)heap->entries->rank;
-        const uint64_t covered = jumper->effort.covered;
-        heap_pop(heap);
-        if (!jumper->points[index].is_expanded) {
-            expand(jumper, index);
-            take_offers(jumper);
-        }
-        heap_settle(heap);
-        *work -= WORK_PER_POINT + (int64_t)(jumper->effort.covered - covered) / CELLS_PER_WORK;
+    if (jumper->failed || !heap->count || heap->entries->key >= jumper->bound) {
+        return jumper->failed ? SEARCH_NO_MEMORY : jumper->last ? SEARCH_FOUND : SEARCH_NO_BETTER;
     }
-    return jumper->failed ? SEARCH_NO_MEMORY : jumper->last ? SEARCH_FOUND : SEARCH_NO_BETTER;
+    const uint32_t index = (uint32_t)heap->entries->rank;
+    const uint64_t covered = jumper->effort.covered;
+    heap_pop(heap);
+    if (!jumper->points[index].is_expanded) {
+        expand(jumper, index);
+        take_offers(jumper);
+    }
+    heap_settle(heap);
+    *work -= WORK_PER_POINT + (int64_t)(jumper->effort.covered - covered) / CELLS_PER_WORK;
+    return SEARCH_PAUSED;
 }
 
 /* Writes the legs that end at a point, backwards from `end`. Returns the first of them. */
@@ -375,12 +387,26 @@ static Edge *write_legs(const Jumper *jumper, const JumpPoint *point, Edge *end)
     return end;
 }
 
+/* Returns their number. */
+static size_t write_tail(const Jumper *jumper, Edge *legs) {
+    size_t count = 0;
+    Cell from = jumper->points[jumper->last - 1].cell;
+    for (size_t i = jumper->kept; i-- > 0;) {
+        const Cell to = jumper->question.tail.points[i].cell;
+        legs[count] = (Edge){grid_space_node(jumper->question.space, to), HEADING_KEPT,
+                             cost_on_open_floor(from, to, HEADING_COUNT)};
+        count += !cell_equal(from, to);
+        from = to;
+    }
+    return count;
+}
+
 Edge *jumper_legs(const Jumper *jumper, size_t *count) {
     size_t most = 0;
     for (uint32_t index = jumper->last - 1; index != NO_PARENT; index = jumper->points[index].parent) {
         most += 2;
     }
-    Edge *legs = malloc(most * sizeof *legs);
+    Edge *legs = malloc((most + jumper->kept) * sizeof *legs);
     if (legs) {
         Edge *first = legs + most;
         for (uint32_t index = jumper->last - 1; index != NO_PARENT; index = jumper->points[index].parent) {
@@ -388,6 +414,7 @@ Edge *jumper_legs(const Jumper *jumper, size_t *count) {
         }
         *count = (size_t)(legs + most - first);
         memmove(legs, first, *count * sizeof *legs);
+        *count += write_tail(jumper, legs + *count);
     }
     return legs;
 }

@@ -3,6 +3,7 @@
 
 #include "planner/search/atlas.h"
 #include "planner/search/heap.h"
+#include "planner/search/tail.h"
 
 typedef struct {
     Cell cell;
@@ -16,6 +17,7 @@ typedef struct {
     const Terminal *sources, *targets;
     size_t source_count, target_count;
     SearchOptions options;
+    Tail tail; /* leads to one of the targets */
 } JumpQuestion;
 
 typedef struct {
@@ -43,19 +45,22 @@ typedef struct {
     uint32_t point_count, slot_bits;
     Heap heap;
     Cost bound;    /* only a cheaper way is of use */
-    uint32_t last; /* the point where the best way ends, plus one */
+    uint32_t last; /* the point where the best way ends or meets the tail, plus one */
+    size_t kept;   /* how many points of the tail it then takes */
+    int32_t long_run_tiles;
     bool failed;
     JumpEffort effort;
     Edge *edges; /* scratch */
-    size_t offer_count;
+    uint64_t offered;
+    size_t offer_count; /* that wait */
     JumpPoint offers[JUMPER_OFFERS];
 } Jumper;
 
 /* False without memory. Free it either way. */
 bool jumper_begin(Jumper *jumper, const JumpQuestion *question);
 
-/* As search_run. */
-SearchResult jumper_run(Jumper *jumper, int64_t *work);
+/* Takes one point, and its work from `*work`. The result is as that of search_run. */
+SearchResult jumper_step(Jumper *jumper, int64_t *work);
 
 /* After SEARCH_FOUND: the way from a source to a target, as search_legs has it, from malloc. NULL without memory. */
 Edge *jumper_legs(const Jumper *jumper, size_t *count);

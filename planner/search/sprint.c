@@ -2,8 +2,8 @@
 
 enum { FROM_STARTS, FROM_GOALS, JUMPERS };
 
-/* Work for each turn. The first is long enough for most trips, which then never pay for the other end. */
-enum { FIRST_TURN = 512, MAIN_TURN = 512, SIDE_TURN = 32, PROOF_TURN = 128 };
+/* In points. Most trips end within the first number, and never pay for the other end. */
+enum { HEAD_START = 192, POINTS_PER_SIDE_POINT = 16 };
 
 /* Rims are dear. Past the first number it leaves the next question to cells, and past the second this one too. */
 enum { FEW_RIMS = 256, MANY_RIMS = 8192, COVERED_PER_RIM = 8 };
@@ -31,33 +31,26 @@ void sprint_clear(Sprint *sprint) {
                        .is_outdone = sprint->is_outdone};
 }
 
-bool sprint_begin(Sprint *sprint, const GridSpace *space, const RaceQuestion *question) {
+bool sprint_begin(Sprint *sprint, const GridSpace *space, const RaceQuestion *question, Tail tail) {
     sprint_clear(sprint);
     sprint->known_reachable = question->options.ceiling < COST_INFINITE;
     sprint->jumpers = calloc(JUMPERS, sizeof(Jumper));
     return sprint->jumpers &&
            jumper_begin(&sprint->jumpers[FROM_STARTS],
                         &(JumpQuestion){space, EDGES_OUT, question->starts, question->goals, question->start_count,
-                                        question->goal_count, question->options});
+                                        question->goal_count, question->options, tail});
 }
 
-static SearchResult take_turn(Jumper *jumper, int64_t turn, int64_t *work) {
-    int64_t left = turn;
-    const SearchResult result = jumper_run(jumper, &left);
-    *work -= turn - left;
-    return result;
-}
-
-static SearchResult run_from_goals(Sprint *sprint, int64_t turn, int64_t *work) {
+static SearchResult run_from_goals(Sprint *sprint, int64_t *work) {
     const JumpQuestion *own = &sprint->jumpers[FROM_STARTS].question;
     Jumper *jumper = &sprint->jumpers[FROM_GOALS];
-    if (!jumper->ends && !jumper_begin(jumper, &(JumpQuestion){own->space, EDGES_IN, own->targets, own->sources,
-                                                               own->target_count, own->source_count, own->options})) {
+    if (!jumper->ends &&
+        !jumper_begin(jumper, &(JumpQuestion){own->space, EDGES_IN, own->targets, own->sources, own->target_count,
+                                              own->source_count, own->options, .tail = {0}})) {
         return SEARCH_NO_MEMORY;
     }
-    const SearchResult result = take_turn(jumper, turn, work);
+    const SearchResult result = jumper_step(jumper, work);
     sprint->known_reachable = result == SEARCH_FOUND;
-    sprint->goal_was_sealed = result == SEARCH_NO_BETTER;
     return result == SEARCH_FOUND ? SEARCH_PAUSED : result;
 }
 
@@ -67,6 +60,7 @@ static bool is_uneven(const JumpEffort *effort, uint64_t least_rims) {
 
 static SearchResult conclude(Sprint *sprint, SearchResult result) {
     const Jumper *jumper = &sprint->jumpers[FROM_STARTS];
+    sprint->expanded = jumper->effort.expanded + sprint->jumpers[FROM_GOALS].effort.expanded;
     const size_t most = cost_min(jumper->effort.expanded, MOST_VISITED);
     const bool is_dense = result == SEARCH_FOUND && jumper->effort.expanded > FEW_POINTS + jumper->bound / COST_UNIT;
     sprint->dense_in_a_row = is_dense ? sprint->dense_in_a_row + 1 : 0;
@@ -81,21 +75,29 @@ static SearchResult conclude(Sprint *sprint, SearchResult result) {
     return (result == SEARCH_FOUND && !sprint->legs) || (most && !sprint->visited) ? SEARCH_NO_MEMORY : result;
 }
 
+/* A goal that was sealed last time has the head start. */
+static bool is_goals_turn(const Sprint *sprint) {
+    const uint64_t own = sprint->jumpers[FROM_STARTS].effort.expanded;
+    const uint64_t other = sprint->jumpers[FROM_GOALS].effort.expanded;
+    return !sprint->known_reachable &&
+           (sprint->goal_was_sealed ? other < HEAD_START + own : own >= HEAD_START + other * POINTS_PER_SIDE_POINT);
+}
+
 SearchResult sprint_run(Sprint *sprint, int64_t *work) {
-    Jumper *main = &sprint->jumpers[FROM_STARTS];
+    Jumper *own = &sprint->jumpers[FROM_STARTS];
+    const Terrain *terrain = own->question.space->terrain;
+    const unsigned derived = terrain->derived;
     SearchResult result = SEARCH_PAUSED;
-    while (result == SEARCH_PAUSED && *work > 0 && !is_uneven(&main->effort, MANY_RIMS)) {
-        if (sprint->goal_was_sealed && !sprint->known_reachable) {
-            result = run_from_goals(sprint, PROOF_TURN, work);
-            continue;
+    bool from_goals = false;
+    while (result == SEARCH_PAUSED && !is_uneven(&own->effort, MANY_RIMS)) {
+        if (*work <= 0 || terrain->derived != derived) {
+            return SEARCH_PAUSED;
         }
-        result = take_turn(main, main->effort.expanded ? MAIN_TURN : FIRST_TURN, work);
-        if (result == SEARCH_PAUSED && !sprint->known_reachable) {
-            result = run_from_goals(sprint, SIDE_TURN, work);
-        }
+        from_goals = is_goals_turn(sprint);
+        result = from_goals ? run_from_goals(sprint, work) : jumper_step(own, work);
     }
-    sprint->expanded = main->effort.expanded + sprint->jumpers[FROM_GOALS].effort.expanded;
-    return result == SEARCH_PAUSED && !is_uneven(&main->effort, MANY_RIMS) ? result : conclude(sprint, result);
+    sprint->goal_was_sealed = from_goals && result == SEARCH_NO_BETTER;
+    return conclude(sprint, result);
 }
 
 size_t sprint_bytes(const Sprint *sprint) {

@@ -19,9 +19,9 @@ typedef struct {
 } Sprint;
 
 /* All is borrowed until the answer. False without memory. */
-bool sprint_begin(Sprint *sprint, const GridSpace *space, const RaceQuestion *question);
+bool sprint_begin(Sprint *sprint, const GridSpace *space, const RaceQuestion *question, Tail tail);
 
-/* As search_run, but may overdraw `*work` by one turn. It is given up if it pauses and `is_outdone`. */
+/* As search_run, and it pauses too when a tile has been derived. It is given up if it pauses and `is_outdone`. */
 SearchResult sprint_run(Sprint *sprint, int64_t *work);
 
 /* Frees what it holds, and keeps what it has learnt of the floor. */

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     int32_t shift, offsets[HEADING_COUNT];
     uint8_t *is_open, *moves, *came_by;
+    uint8_t *weights; /* whole costs, or NULL if all are 1 */
     Label *labels;
     Heap heap;
     uint32_t stamp;
@@ -51,6 +52,8 @@ static void *open_planner(const Floor *floor) {
     const size_t cells = (size_t)(floor->height + 2) << planner->shift;
     planner->is_open = must_allocate(cells, 1);
     planner->moves = must_allocate(cells, 1);
+    planner->weights = must_allocate(cells, 1);
+    bool has_costs = false;
     planner->came_by = must_allocate(cells, 1);
     planner->labels = must_allocate(cells, sizeof(Label));
     planner->heap.entries = must_allocate(cells * HEADING_COUNT, sizeof(Open));
@@ -60,6 +63,12 @@ static void *open_planner(const Floor *floor) {
     for (int32_t i = 0; i < floor->width * floor->height; i++) {
         const Cell cell = {i % floor->width, i / floor->width};
         planner->is_open[index_of(planner, cell)] = floor_is_open(floor, cell);
+        planner->weights[index_of(planner, cell)] = (uint8_t)floor_at(floor, cell)->cost;
+        has_costs |= floor_at(floor, cell)->cost > 1;
+    }
+    if (!has_costs) {
+        free(planner->weights);
+        planner->weights = NULL;
     }
     derive_moves(planner, (Rect){0, 0, floor->width - 1, floor->height - 1});
     return planner;
@@ -95,6 +104,7 @@ static size_t trace(const Planner *planner, int32_t index, Cell *points) {
 static size_t first_plan(void *context, Cell start, Cell goal, Cell *points) {
     Planner *planner = context;
     const int32_t wanted = index_of(planner, goal);
+    const uint8_t *weights = planner->weights;
     planner->goal = goal;
     planner->stamp++;
     planner->heap.size = 0;
@@ -109,8 +119,9 @@ static size_t first_plan(void *context, Cell start, Cell goal, Cell *points) {
         }
         for (uint32_t moves = (uint32_t)top.key == ~g ? planner->moves[top.index] : 0; moves; moves &= moves - 1) {
             const uint32_t heading = (uint32_t)__builtin_ctz(moves);
-            reach(planner, top.index + planner->offsets[heading],
-                  g + (heading < HEADING_STRAIGHT_COUNT ? STRAIGHT : DIAGONAL), heading);
+            const int32_t next = top.index + planner->offsets[heading];
+            const uint32_t step = heading < HEADING_STRAIGHT_COUNT ? STRAIGHT : DIAGONAL;
+            reach(planner, next, g + (weights ? step * (weights[top.index] + weights[next]) / 2 : step), heading);
         }
     }
     return 0;
@@ -135,6 +146,7 @@ static void close_planner(void *context) {
     free(planner->is_open);
     free(planner->moves);
     free(planner->came_by);
+    free(planner->weights);
     free(planner->labels);
     free(planner->heap.entries);
     free(planner);

@@ -11,14 +11,14 @@
 #include <string.h>
 
 static const char USAGE[] =
-    "Usage: bench [--only drive|fleet|pallet|lanes|claims|large|sampling|traffic] [--trips N] [--seed N]\n"
-    "             [--vehicles N] [--peer LIBRARY]...\n"
+    "Usage: bench [--only drive|fleet|pallet|zoned|lanes|claims|large|sampling|traffic]\n"
+    "             [--trips N] [--seed N] [--vehicles N] [--peer LIBRARY]...\n"
     "             [--ros MAP.yaml] [--nodes N] [--lane-peer LIBRARY]... [--sampling-peer LIBRARY]...\n"
     "             [--transcript FILE] [MAP]...\n"
     "Each MAP is a Moving AI file, driven by its .scen file if it has one. The pallet delta takes the ROS map.\n"
     "The lane delta makes a network of about --nodes nodes: from 100 to 1400000, and by default 100000.\n"
     "With no map, it makes warehouses. The large site takes minutes and 2 GB, and runs only if it is named.\n"
-    "The sampling planners and traffic, with its --vehicles, too run only if they are named.\n";
+    "So do the pallets among cost zones, the sampling planners, and traffic with its --vehicles.\n";
 
 static const void *load_peer(const char *path, const char *symbol) {
     void *library = dlopen(path, RTLD_NOW);
@@ -35,8 +35,9 @@ static bool chosen(const char *only, const char *workload) {
 }
 
 static bool is_workload(const char *name) {
-    return chosen(name, "drive") || chosen(name, "fleet") || chosen(name, "pallet") || chosen(name, "lanes") ||
-           chosen(name, "claims") || chosen(name, "large") || chosen(name, "sampling") || chosen(name, "traffic");
+    return chosen(name, "drive") || chosen(name, "fleet") || chosen(name, "pallet") || chosen(name, "zoned") ||
+           chosen(name, "lanes") || chosen(name, "claims") || chosen(name, "large") || chosen(name, "sampling") ||
+           chosen(name, "traffic");
 }
 
 /* 0 if it is no number, or out of range. */
@@ -56,12 +57,12 @@ static Floor floor_of_racks(const Racks *racks) {
     return floor;
 }
 
-static void bench_pallets(const char *yaml_path, uint64_t seed) {
+static void bench_pallets(const char *yaml_path, bool has_zones, uint64_t seed) {
     Racks racks = {1000, 1680, 0.03};
     Floor floor = yaml_path ? floor_read_ros(yaml_path, &racks.resolution) : floor_of_racks(&racks);
     printf("%s, %d x %d at %.2f m\n", yaml_path ? basename(yaml_path) : "A generated warehouse", floor.width,
            floor.height, racks.resolution);
-    bench_pallet_delta(&floor, racks.resolution, seed);
+    bench_pallet_delta(&floor, racks.resolution, has_zones, seed);
     floor_free(&floor);
 }
 
@@ -97,7 +98,10 @@ static void run_workloads(const char *only, char *const *maps, const char *ros_p
         bench_map("A generated warehouse", floor_warehouse(20, 40, 2), &match, only);
     }
     if (only ? chosen(only, "pallet") : generates || ros_path) {
-        bench_pallets(ros_path, match.seed);
+        bench_pallets(ros_path, false, match.seed);
+    }
+    if (only && chosen(only, "zoned")) {
+        bench_pallets(ros_path, true, match.seed);
     }
     if (only ? chosen(only, "lanes") : generates) {
         bench_lane_delta(lanes, match.seed);

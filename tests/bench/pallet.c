@@ -54,6 +54,36 @@ static Rect free_place(const Floor *floor, double resolution, Dice *dice) {
     }
 }
 
+/* Zones of 4 by 3 m, with costs from 2 to 5, until they cover a tenth of the open floor. */
+static void add_zones(Yard *yard, const Floor *floor, double resolution, Dice *dice) {
+    int64_t left = 0;
+    for (int32_t i = 0; i < floor->width * floor->height; i++) {
+        left += floor_is_open(floor, (Cell){i % floor->width, i / floor->width});
+    }
+    left /= 10;
+    for (size_t number = 0; left > 0; number++) {
+        const Cell corner = floor_random_open(floor, dice);
+        const Rect area = {corner.x, corner.y, min_i32(corner.x + (int32_t)(4 / resolution), floor->width) - 1,
+                           min_i32(corner.y + (int32_t)(3 / resolution), floor->height) - 1};
+        const int32_t cost = dice_roll(dice, 2, 5);
+        for (Cell cell = corner; cell.y <= area.y1; cell.y++) {
+            for (cell.x = area.x0; cell.x <= area.x1; cell.x++) {
+                left -= floor_is_open(floor, cell) && floor_at(floor, cell)->cost == 1;
+                floor_at(floor, cell)->cost = fmax(floor_at(floor, cell)->cost, cost);
+            }
+        }
+        const Id name = vehicle_id(number);
+        Zone *zone = zone_new(&name);
+        zone->rules.weight = (uint16_t)(cost * WEIGHT_PLAIN);
+        zone->where = where_rect(area, must_allocate(2, sizeof(Place)));
+        yard_execute(yard,
+                     (Command){.kind = COMMAND_ENTRY, .roster = ROSTER_ZONES, .name = name, .entry = &zone->entry});
+        entry_release(&zone->entry);
+        transcribe("[\"upload\",\"PUT\",\"/zones/%zu\",{\"rect\":[%d,%d,%d,%d],\"cost\":%d}]\n", number, area.x0,
+                   area.y0, area.x1, area.y1, cost);
+    }
+}
+
 /* Only trips that can be driven, since A* would flood the map for the others. */
 static void open_fleet(Yard *yard, const Floor *cleared, double resolution, Dice *dice, Samples *first_plans) {
     while (first_plans->count < VEHICLES) {
@@ -70,14 +100,27 @@ static void open_fleet(Yard *yard, const Floor *cleared, double resolution, Dice
     }
 }
 
-void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed) {
+/* Every vehicle gets a new trip, on a site that has been in use. */
+static void plan_new_trips(Yard *yard, const Floor *cleared, double resolution, Dice *dice) {
+    Samples plans = {0};
+    transcript_close();
+    open_fleet(yard, cleared, resolution, dice, &plans);
+    printf("    a new trip's plan then takes %.0f us, and fresh A* %.0f times as long\n", samples_mean(&plans),
+           plan_all_afresh(yard, cleared) / plans.sum);
+    samples_free(&plans);
+}
+
+void bench_pallet_delta(const Floor *empty, double resolution, bool has_zones, uint64_t seed) {
     Floor floor = floor_copy(empty);
-    Floor cleared = clear_for_body(&floor, resolution);
     Dice dice = {seed};
     Yard yard;
     Samples first_plans = {0};
     yard_open_in_metres(&yard, &floor, resolution);
     transcribe_floor(&floor, resolution);
+    if (has_zones) {
+        add_zones(&yard, &floor, resolution, &dice);
+    }
+    Floor cleared = clear_for_body(&floor, resolution);
     open_fleet(&yard, &cleared, resolution, &dice, &first_plans);
     Rect landed[DELTAS];
     size_t landed_count = 0;
@@ -100,15 +143,17 @@ void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed) {
             samples_add(&baseline, plan_all_afresh(&yard, &cleared));
         }
     }
-    printf("  pallet delta, %d vehicles of radius %.1f m: mean %.1f ms, median %.1f ms, p99 %.1f ms, %.1f woken;\n"
-           "    a first plan takes %.1f ms, and each holds %zu KB of search;\n"
-           "    fresh A* for all takes %.0f ms, which is %.0f times as long as a delta\n",
-           VEHICLES, RADIUS_M, samples_mean(&ours) / 1000, samples_percentile(&ours, 50) / 1000,
-           samples_percentile(&ours, 99) / 1000, (double)woken / DELTAS, samples_mean(&first_plans) / 1000,
-           yard.host.searches.search_bytes / VEHICLES / 1000, samples_mean(&baseline) / 1000,
-           samples_mean(&baseline) / samples_mean(&ours));
+    printf(
+        "  pallet delta, %d vehicles of radius %.1f m: mean %.2f ms, median %.2f ms, p99 %.1f ms, %.1f woken;\n"
+        "    the first plans take %.2f ms each with deriving and surveying the map, and each holds %zu KB of search;\n"
+        "    fresh A* for all takes %.0f ms, which is %.0f times as long as a delta\n",
+        VEHICLES, RADIUS_M, samples_mean(&ours) / 1000, samples_percentile(&ours, 50) / 1000,
+        samples_percentile(&ours, 99) / 1000, (double)woken / DELTAS, samples_mean(&first_plans) / 1000,
+        yard.host.searches.search_bytes / VEHICLES / 1000, samples_mean(&baseline) / 1000,
+        samples_mean(&baseline) / samples_mean(&ours));
     transcribe_baseline(FRESH_A_STAR.name, samples_mean(&baseline));
     transcribe_costs(&yard, resolution / (double)COST_UNIT);
+    plan_new_trips(&yard, &cleared, resolution, &dice);
     samples_free(&first_plans);
     samples_free(&ours);
     samples_free(&baseline);

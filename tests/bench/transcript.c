@@ -13,6 +13,13 @@ void transcript_open(const char *path) {
     }
 }
 
+void transcript_close(void) {
+    if (transcript) {
+        fclose(transcript);
+        transcript = NULL;
+    }
+}
+
 void transcribe(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -8,6 +8,8 @@
 /* Ends the program if it cannot. */
 void transcript_open(const char *path);
 
+void transcript_close(void);
+
 __attribute__((format(printf, 1, 2))) void transcribe(const char *format, ...);
 
 void transcribe_floor(const Floor *floor, double resolution);

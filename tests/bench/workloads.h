@@ -29,7 +29,7 @@ typedef struct {
 /* First plan, drive and trip. */
 void bench_drives(const Floor *floor, const Match *match);
 void bench_fleet_delta(const Floor *empty, uint64_t seed);
-void bench_pallet_delta(const Floor *empty, double resolution, uint64_t seed);
+void bench_pallet_delta(const Floor *empty, double resolution, bool has_zones, uint64_t seed);
 void bench_lane_delta(const LaneMatch *match, uint64_t seed);
 void bench_sampling(const Floor *floor, const Match *match);
 void bench_traffic(const Floor *floor, const Match *match);

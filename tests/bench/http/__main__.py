@@ -12,6 +12,7 @@ WORKLOADS = {
     "reports": reports,
     "stall": stall,
     "pallet": fleets.pallets,
+    "zoned": fleets.zoned,
     "lanes": fleets.lanes,
     "watched": fleets.watched,
     "upload": upload,

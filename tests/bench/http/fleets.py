@@ -77,5 +77,6 @@ class Replay:
 
 
 pallets = Replay("pallet", "A pallet lands or is lifted among 200 vehicles with bodies, beside A* for all of them.")
+zoned = Replay("zoned", "The same with a tenth of the floor under cost zones.")
 lanes = Replay("lanes", "An edge closes or reopens among 1,000 vehicles on lanes, beside A* for all of them.")
 watched = Replay("fleet", "A block lands or is lifted among 1,000 vehicles, with a reader on the event stream.", True)

@@ -38,9 +38,9 @@ check 'path=cells' 200 '.path == [[0, 0], [1, 0], [2, 0], [2, 1], [2, 2]]'
 call GET "$map/sessions?path=none"
 check 'path=none' 200 '.routes | map([has("path"), .cost]) == [[false, 4]]'
 call PUT "$map/sessions/b?stats=true" '{"start": [0, 0], "goal": [2, 2]}'
-check 'stats of a first plan' 201 '.stats | keys == ["expanded", "memory_bytes", "time_us"] and .expanded > 0'
+check 'stats of a first plan' 201 '.stats | keys == ["expanded", "memory_bytes", "search", "time_us"] and .search == "jumps" and .expanded > 0'
 call POST "$map/sessions/b/position?stats=true" '{"position": [1, 0]}'
-check 'a position on the route needs no search' 200 '.stats.expanded == 0 and .cost == 3'
+check 'a position on the route needs no search' 200 '.stats.expanded == 0 and .stats.search == null and .cost == 3'
 
 plan '["...", ".#.", "..."]' '{"start": [0, 1], "goal": [2, 1]}'
 for row in 0 2; do
