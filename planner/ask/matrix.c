@@ -1,5 +1,6 @@
 /* A line of the matrix is one search, grown from a target or a source and led to each of the others in turn. Between
- * clear cells it is a flood. Any other pair is planned as a session's trip is, so the costs are the same. */
+ * clear cells it is a flood. Any other pair is planned as a session's trip is, so the costs are the same.
+ * So is every pair while jumps for the rest of its line look quicker than that one search. */
 #include "planner/ask/matrix.h"
 
 #include "planner/search/flood.h"
@@ -10,6 +11,9 @@ enum { MOST_JOBS = 4, FEW_JOBS = 2, SMALL_MATRIX_CELLS = 1 << 14, BYTES_CLEARED_
 /* A flood goes every way, so a line with fewer pairs is quicker to plan. */
 enum { LEAST_FLOODED = 4 };
 
+/* In the cells that a flood takes meanwhile. */
+enum { CELLS_PER_PAIR = 400, CELLS_PER_JUMP = 40 };
+
 typedef struct Matrix Matrix;
 
 /* Takes lines until none is left. */
@@ -18,6 +22,8 @@ typedef struct {
     Matrix *matrix;
     size_t line, other; /* the pair in hand */
     bool has_line, is_flooding, is_navigating, out_of_memory;
+    bool is_jumping;
+    uint64_t jumped_pairs, jumps;
     size_t lent_bytes;
     Route route;
     Navigator navigator;
@@ -27,11 +33,12 @@ typedef struct {
 struct Matrix {
     Inquiry inquiry;
     Terrain *terrain;
-    Trip *trips; /* one for each report */
+    Atlas *atlas; /* or NULL */
+    Trip *trips;  /* one for each report */
     size_t sources, targets;
     Tactics tactics; /* forwards if the lines are the sources' */
     GridSpace floor;
-    bool floods;
+    bool floods, may_jump;
     unsigned failures; /* of the terrain, at the start */
     atomic_size_t next_line;
     size_t clerks_at_work;
@@ -90,7 +97,8 @@ static SearchResult plan_pair(Clerk *clerk, const Trip *source, const Trip *targ
         const Replan replan = {.terrain = clerk->matrix->terrain,
                                .route = &clerk->route,
                                .plans = true,
-                               .tactics = &clerk->matrix->tactics};
+                               .tactics = clerk->is_jumping ? NULL : &clerk->matrix->tactics,
+                               .atlas = clerk->is_jumping ? clerk->matrix->atlas : NULL};
         navigator_forget_goal(navigator);
         navigator_prepare(navigator, &replan, NULL);
         clerk->is_navigating = true;
@@ -99,11 +107,26 @@ static SearchResult plan_pair(Clerk *clerk, const Trip *source, const Trip *targ
         return SEARCH_PAUSED;
     }
     clerk->is_navigating = false;
+    clerk->jumped_pairs += clerk->is_jumping;
+    clerk->jumps += clerk->is_jumping ? navigator->expanded : 0;
     Way way = navigator_take_way(navigator, true);
     const bool is_planned = way.status != WAY_UNPLANNED;
     *cost = way_is_found(&way) ? way_total(&way) : COST_INFINITE;
     way_free(&way);
     return is_planned ? SEARCH_FOUND : SEARCH_NO_MEMORY;
+}
+
+static void choose_search(Clerk *clerk) {
+    const Matrix *matrix = clerk->matrix;
+    const uint64_t pair_cells =
+        CELLS_PER_PAIR + CELLS_PER_JUMP * clerk->jumps / (clerk->jumped_pairs + !clerk->jumped_pairs);
+    const bool jumps =
+        matrix->may_jump && (clerk->is_jumping || !clerk->other) &&
+        pair_cells * (line_length(matrix) - clerk->other) < rect_cells(grid_bounds(matrix->terrain->grid));
+    if (jumps != clerk->is_jumping) {
+        navigator_drop_searches(&clerk->navigator);
+        clerk->is_jumping = jumps;
+    }
 }
 
 static SearchResult work_on_pair(Clerk *clerk, int64_t *work) {
@@ -113,7 +136,7 @@ static SearchResult work_on_pair(Clerk *clerk, int64_t *work) {
     Cost *cost = &matrix->inquiry.findings->costs[source_of(clerk) * matrix->targets + target_of(clerk)];
     Cell start = {0, 0};
     Cell goal = {0, 0};
-    return find_cell(matrix, source, (Places){&source->position, 1}, LEAD_OUT, &start) &&
+    return !clerk->is_jumping && find_cell(matrix, source, (Places){&source->position, 1}, LEAD_OUT, &start) &&
                    find_cell(matrix, source, station_lookup(matrix->terrain->grid, &target->goal, &target->station),
                              LEAD_IN, &goal)
                ? flood_pair(clerk, start, goal, cost, work)
@@ -130,6 +153,9 @@ static bool work_on_lines(Clerk *clerk, int64_t *work) {
         }
         if (clerk->line >= line_count(matrix) || clerk->out_of_memory || inquiry_is_cancelled(&matrix->inquiry)) {
             return true;
+        }
+        if (!clerk->is_navigating) {
+            choose_search(clerk);
         }
         const SearchResult result = work_on_pair(clerk, work);
         clerk->out_of_memory = result == SEARCH_NO_MEMORY;
@@ -163,6 +189,7 @@ static void matrix_free(Matrix *matrix) {
     }
     free(matrix->trips);
     terrain_release(matrix->terrain);
+    atlas_release(matrix->atlas);
     free(matrix);
 }
 
@@ -213,6 +240,8 @@ static Status prepare(Matrix *matrix) {
     if (!grid->frame->graph && !vehicle_turn_cost(vehicle, grid->frame)) {
         matrix->floor = grid_space(matrix->terrain, vehicle_moves(vehicle), 0);
         const uint64_t cells = rect_cells(grid_bounds(grid));
+        matrix->may_jump = matrix->floor.moves == HEADING_COUNT;
+        matrix->atlas = inquiry_atlas(inquiry, &matrix->terrain->profile, true);
         matrix->floods = cells <= FLOOD_MOST_CELLS && line_length(matrix) >= LEAST_FLOODED &&
                          cells * sizeof(Cost) * MOST_JOBS < grid_budget(grid)->limit_bytes / 2;
     }

@@ -15,18 +15,17 @@ static Cost corner_cost(Terrain *terrain, Cell from, Cell corner, Cell to) {
     return first == COST_INFINITE ? first : first + path_leg_cost(terrain, HEADING_COUNT, corner, to);
 }
 
-/* Drives the two legs from points[0] to points[2], which are a cheapest way, in the other order if that is too. */
-static bool swap_legs(Terrain *terrain, Cell *points) {
+/* Drives the two legs from points[0] to points[2] in the other order, if that costs the same. */
+static bool swap_legs(Terrain *terrain, Cell *points, bool are_plain) {
     const Cell corner = {points[0].x + points[2].x - points[1].x, points[0].y + points[2].y - points[1].y};
     const Rect floor = frame_floor_around(terrain_frame(terrain), points[0]);
     if (!rect_contains(floor, corner) || !rect_contains(floor, points[1]) || !rect_contains(floor, points[2])) {
         return false;
     }
     const Cost swapped = corner_cost(terrain, points[0], corner, points[2]);
-    const Cost plain =
-        cost_on_open_floor(points[0], corner, HEADING_COUNT) + cost_on_open_floor(corner, points[2], HEADING_COUNT);
-    if (swapped >= COST_INFINITE ||
-        (swapped > plain && swapped != corner_cost(terrain, points[0], points[1], points[2]))) {
+    if (swapped >= COST_INFINITE || swapped != (are_plain ? cost_on_open_floor(points[0], points[1], HEADING_COUNT) +
+                                                                cost_on_open_floor(points[1], points[2], HEADING_COUNT)
+                                                          : corner_cost(terrain, points[0], points[1], points[2]))) {
         return false;
     }
     points[1] = corner;
@@ -47,11 +46,11 @@ static void append(Path *path, const Frame *frame, Cell point) {
 }
 
 /* While the last three legs zigzag, swaps the middle one with a neighbour, which saves a turn or two. */
-static void straighten_end(Path *path, Terrain *terrain) {
+static void straighten_end(Path *path, Terrain *terrain, bool is_plain) {
     while (path->count >= 4) {
         Cell *last = &path->points[path->count - 4];
         if (!are_parallel(terrain_frame(terrain), last, last[2], last[3]) ||
-            !(swap_legs(terrain, last + 1) || swap_legs(terrain, last))) {
+            !(swap_legs(terrain, last + 1, is_plain) || swap_legs(terrain, last, is_plain))) {
             return;
         }
         const Cell redone[3] = {last[1], last[2], last[3]};
@@ -90,13 +89,18 @@ Path *path_from_search(const Edge *legs, size_t count, const GridSpace *space, C
         return NULL;
     }
     *cost = 0;
+    Cost plain = 0;
+    bool rides = false;
     for (size_t i = 1; i < count; i++) {
         if (legs[i].heading != HEADING_TURN) {
             *cost += legs[i].cost;
-            append(path, terrain_frame(space->terrain), space->space.place(&space->space, legs[i].node));
+            const Cell to = space->space.place(&space->space, legs[i].node);
+            plain += cost_on_open_floor(path_end(path), to, HEADING_COUNT);
+            rides |= legs[i].heading == HEADING_RIDE;
+            append(path, terrain_frame(space->terrain), to);
         }
         if (!space->turn_cost && (i < 2 || legs[i - 2].heading != HEADING_KEPT)) {
-            straighten_end(path, space->terrain);
+            straighten_end(path, space->terrain, !rides && plain == *cost);
         }
     }
     path->has_middle = true;

@@ -200,12 +200,24 @@ static void tell(const Session *session, RouteNews news) {
     }
 }
 
-static void hold_route(Session *session, const Route *route) {
-    const size_t bytes = sizeof *session + way_bytes(&route->way);
+static void store_trip(const Session *session, bool routine) {
+    const FleetListener *listener = &session->fleet->listener;
+    if (listener->trip_changed) {
+        listener->trip_changed(listener->context, &session->route.session, session->open ? &session->trip : NULL,
+                               routine);
+    }
+}
+
+static void reserve_for_route(Session *session, size_t route_bytes) {
+    const size_t bytes = sizeof *session + route_bytes;
     if (bytes != session->reserved_bytes) {
         search_pool_adjust(&session->fleet->host->searches, session->reserved_bytes, bytes);
         session->reserved_bytes = bytes;
     }
+}
+
+static void hold_route(Session *session, const Route *route) {
+    reserve_for_route(session, way_bytes(&route->way));
     route_free(&session->route);
     session->route = route_copy(route);
 }
@@ -249,15 +261,12 @@ static void note_audience(Session *session, const Task *task, bool changed) {
 /* How a vehicle faces can bar a turn, so that must outlast a restart. A later report will note its own. */
 static void note_arrival(Session *session, const Task *task) {
     const Route *route = &task->answer.route;
-    const FleetListener *listener = &session->fleet->listener;
     const Frame *frame = route->way.frame;
     const uint32_t came_by = route->way.footing.came_by + 1;
     if (task->report && frame->graph && frame == session->fleet->map->grid->frame && session->open &&
         came_by != session->trip.came_by && place_equal(&route->trip.position, &session->trip.position)) {
         session->trip.came_by = came_by;
-        if (listener->trip_changed) {
-            listener->trip_changed(listener->context, &route->session, &session->trip, true);
-        }
+        store_trip(session, true);
     }
 }
 
@@ -414,14 +423,6 @@ static void make_due(Session *session, Task *task) {
     DL_APPEND(session->due, task);
 }
 
-static void store_trip(const Session *session, bool routine) {
-    const FleetListener *listener = &session->fleet->listener;
-    if (listener->trip_changed) {
-        listener->trip_changed(listener->context, &session->route.session, session->open ? &session->trip : NULL,
-                               routine);
-    }
-}
-
 /* Returns whether the report is a routine one. */
 static bool take_trip(Session *session, const Task *task) {
     const Report *report = task->report;
@@ -463,12 +464,7 @@ void session_commit(Session *session, const Task *task) {
 
 void session_direct(Session *session, const SessionNews *news) {
     Route *route = &session->route;
-    const size_t bytes =
-        sizeof *session + way_bytes(news->way) + news->release->holding.itinerary->count * sizeof(Milestone);
-    if (bytes != session->reserved_bytes) {
-        search_pool_adjust(&session->fleet->host->searches, session->reserved_bytes, bytes);
-        session->reserved_bytes = bytes;
-    }
+    reserve_for_route(session, way_bytes(news->way) + news->release->holding.itinerary->count * sizeof(Milestone));
     trip_set_release(&session->trip, news->release);
     trip_assign(&route->trip, &session->trip);
     way_free(&route->way);

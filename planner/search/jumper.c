@@ -376,13 +376,17 @@ SearchResult jumper_step(Jumper *jumper, int64_t *work) {
 static Edge *write_legs(const Jumper *jumper, const JumpPoint *point, Edge *end) {
     const GridSpace *space = jumper->question.space;
     const JumpPoint *parent = point->parent == NO_PARENT ? NULL : &jumper->points[point->parent];
-    *--end = (Edge){grid_space_node(space, point->cell), point->arrival, point->cost - (parent ? parent->cost : 0)};
+    const Cost cost = point->cost - (parent ? parent->cost : 0);
     const int32_t diagonals = parent && point->arrival < HEADING_STRAIGHT_COUNT
                                   ? min_i32(abs(point->cell.x - parent->cell.x), abs(point->cell.y - parent->cell.y))
                                   : 0;
+    *--end = (Edge){grid_space_node(space, point->cell), point->arrival, cost};
     if (diagonals) {
         const uint32_t heading = cell_heading(parent->cell, point->cell);
-        *--end = (Edge){grid_space_node(space, cell_step(parent->cell, heading, diagonals)), heading, 0};
+        const Cell fork = cell_step(parent->cell, heading, diagonals);
+        const Cost straight = cost_of_run(fork, point->cell, 2 * terrain_weight(space->terrain, fork));
+        end->cost = straight;
+        *--end = (Edge){grid_space_node(space, fork), heading, cost - straight};
     }
     return end;
 }

@@ -116,10 +116,10 @@ class PlanTest(DaemonTest):
 
     def test_a_matrix_holds_the_least_costs(self) -> None:
         dice = random.Random(1)
-        floor = Floor(tuple(random_rows(dice, 70, 20, "......##9")))
+        floor = Floor(tuple(random_rows(dice, 70, 60, "......##9")))
         self.upload({"rows": floor.rows})
-        for shape, moves in (((12, 9), 8), ((3, 11), 4), ((0, 2), 8), ((2, 0), 8)):
-            sources, targets = ([(dice.randrange(70), dice.randrange(20)) for _ in range(count)] for count in shape)
+        for shape, moves in (((12, 5), 8), ((3, 11), 4), ((1, 8), 8), ((3, 2), 8), ((0, 2), 8), ((2, 0), 8)):
+            sources, targets = ([(dice.randrange(70), dice.randrange(60)) for _ in range(count)] for count in shape)
             body = {"sources": sources, "targets": targets, "vehicle": {"moves": moves}}
             costs = self.client.ok("POST", f"{HALL}/matrix", body)["costs"]
             for source, row in zip(sources, costs, strict=True):
@@ -167,7 +167,7 @@ class PlanTest(DaemonTest):
         self.assertEqual([self.plan(**TRIP, changes=changes, source=name)["cost"] for name in "ab"], [4, None])
 
     def test_short_plans_get_through_a_survey_together(self) -> None:
-        self.upload({"width": 200, "height": 200})
+        self.upload({"width": 500, "height": 500})
         plans = (self.plan(**TRIP, heuristic="landmarks", budget_ms=5) for _ in range(5000))
         self.assertEqual(next(plans)["status"], "timeout")
         self.assertIn(4, (route["cost"] for route in plans))

@@ -85,7 +85,11 @@ class WatchingTest(DaemonTest):
 
     def test_replans_are_recorded_only_while_they_are_watched(self) -> None:
         self.client.ok("PUT", HALL, {"rows": ROWS})
-        self.client.ok("PUT", SESSION, {**TRIP, "seq": 1, "vehicle": {"speed": 2}})
+        self.client.ok("PUT", SESSION, TRIP)
+        self.assertEqual(cells_of(self.client.ok("GET", f"{SESSION}/search")["held"]), {(0, 0, 0), (4, 0, 0)})
+        self.client.ok("DELETE", SESSION)
+        vehicle = {"moves": 4, "speed": 2}
+        self.client.ok("PUT", SESSION, {**TRIP, "seq": 1, "vehicle": vehicle})
         first = self.client.ok("GET", f"{SESSION}/search")
         self.assertIsNone(first["replan"])
         self.assertLessEqual({(x, 0, 0) for x in range(5)}, cells_of(first["held"]))
@@ -93,7 +97,8 @@ class WatchingTest(DaemonTest):
         self.client.ok("POST", f"{SESSION}/position", {"position": [0, 1]})
         replan = self.client.ok("GET", f"{SESSION}/search")["replan"]
         self.assertEqual((replan["map_version"], replan["expanded"]), (2, route["stats"]["expanded"]))
-        self.assertEqual(replan["trip"], {**TRIP, "vehicle": {"speed": 2}})
+        self.assertEqual(replan["trip"], {**TRIP, "vehicle": vehicle})
+        self.assertEqual(route["stats"]["search"], "repair")
         self.assertIn((2, 2, 0), cells_of(replan["trace"]))
         self.assertNotIn((4, 0, 0), cells_of(replan["trace"]))
         for turn in range(101):
