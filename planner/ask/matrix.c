@@ -240,7 +240,7 @@ static Status prepare(Matrix *matrix) {
     if (!grid->frame->graph && !vehicle_turn_cost(vehicle, grid->frame)) {
         matrix->floor = grid_space(matrix->terrain, vehicle_moves(vehicle), 0);
         const uint64_t cells = rect_cells(grid_bounds(grid));
-        matrix->may_jump = matrix->floor.moves == HEADING_COUNT;
+        matrix->may_jump = true;
         matrix->atlas = inquiry_atlas(inquiry, &matrix->terrain->profile, true);
         matrix->floods = cells <= FLOOD_MOST_CELLS && line_length(matrix) >= LEAST_FLOODED &&
                          cells * sizeof(Cost) * MOST_JOBS < grid_budget(grid)->limit_bytes / 2;

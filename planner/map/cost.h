@@ -28,15 +28,15 @@ static inline Cost cost_of_step(uint32_t heading, uint32_t weight_sum) {
     return (Cost)(heading < HEADING_STRAIGHT_COUNT ? STEP_STRAIGHT : STEP_DIAGONAL) * weight_sum;
 }
 
-/* Of diagonal steps and then straight ones, between cells that all weigh half of `weight_sum`. */
-static inline Cost cost_of_run(Cell a, Cell b, uint32_t weight_sum) {
+/* The least cost between two cells on an empty floor where each weighs half of `weight_sum`. */
+static inline Cost cost_of_run(Cell a, Cell b, uint32_t moves, uint32_t weight_sum) {
     const int32_t dx = abs(a.x - b.x);
     const int32_t dy = abs(a.y - b.y);
-    return (STEP_STRAIGHT * (Cost)(dx + dy) - (2 * STEP_STRAIGHT - STEP_DIAGONAL) * (Cost)min_i32(dx, dy)) * weight_sum;
+    const Cost saving = moves == HEADING_COUNT ? 2 * STEP_STRAIGHT - STEP_DIAGONAL : 0;
+    return (STEP_STRAIGHT * (Cost)(dx + dy) - saving * (Cost)min_i32(dx, dy)) * weight_sum;
 }
 
-/* The least cost between two cells on an empty floor: octile distance, or Manhattan with 4 moves. */
+/* Octile distance, or Manhattan with 4 moves. */
 static inline Cost cost_on_open_floor(Cell a, Cell b, uint32_t moves) {
-    return moves == HEADING_COUNT ? cost_of_run(a, b, 2 * WEIGHT_PLAIN)
-                                  : COST_UNIT * (Cost)(abs(a.x - b.x) + abs(a.y - b.y));
+    return cost_of_run(a, b, moves, 2 * WEIGHT_PLAIN);
 }

@@ -112,16 +112,18 @@ __attribute__((always_inline)) static inline StraightRun terrain_run(Terrain *te
     return steps > most ? (StraightRun){most, false} : (StraightRun){steps, !(own.turns >> (uint32_t)halt & 1U)};
 }
 
-/* How a diagonal run leaves a tile. */
+/* How a run leaves a tile. */
 typedef enum { SLANT_GOES_ON, SLANT_ENDS, SLANT_MEETS_RIM } SlantEnd;
 
-/* Counts the cells of one tile that a diagonal run passes, from the one at which it enters to the last before a rim. */
+/* Counts the cells of one tile that a run passes, diagonal or along y and with no halt for corners, from the one at
+ * which it enters to the last before a rim. */
 __attribute__((always_inline)) static inline int32_t tile_run_aslant(const TerrainTile *tile, Cell first,
                                                                      uint32_t diagonal, SlantEnd *end) {
     const Cell step = HEADING_STEP[diagonal];
     const TileHalts *halts = &tile->halts;
     Cell at = {first.x & TILE_MASK, first.y & TILE_MASK};
-    const int32_t most = min_i32(step.x > 0 ? TILE_SIDE - at.x : at.x + 1, step.y > 0 ? TILE_SIDE - at.y : at.y + 1);
+    const int32_t most =
+        min_i32(step.x < 0 ? at.x + 1 : TILE_SIDE - at.x * step.x, step.y > 0 ? TILE_SIDE - at.y : at.y + 1);
     *end = SLANT_GOES_ON;
     if (!(halts->crossing[heading_along_x(diagonal)].ends | halts->crossing[heading_along_y(diagonal)].ends)) {
         return most;
@@ -134,7 +136,7 @@ __attribute__((always_inline)) static inline int32_t tile_run_aslant(const Terra
             *end = moves & MOVES_CLOSED ? SLANT_ENDS : SLANT_MEETS_RIM;
             return cells;
         }
-        if ((row.ends >> at.x | column.ends >> at.y) & 1U) {
+        if (((step.x ? row.ends >> at.x : 0) | column.ends >> at.y) & 1U) {
             *end = SLANT_ENDS;
             return cells + 1;
         }

@@ -1,16 +1,18 @@
-/* Jump point search (Harabor and Grastien, 2011), on bit rows and without points where a diagonal branches (2014).
+/* Jump point search (Harabor and Grastien, 2011), on bit rows and without points where a run branches (2014).
  *
- * Of equally cheap ways to a cell, one whose last step is straight is enough. On even floor that leaves a straight run
- * no reason to turn but a corner, and a diagonal none but to branch along its two axes. It departs from the papers in
- * three ways. The branches of a diagonal cross each tile together, as one word. A long run stops at a point of its own,
- * so that the estimate decides whether it goes on. And runs halt at the rim of a cost, a one-way zone or a lift, where
- * steps are weighed one by one (compare Carlson, Moghadam, Harabor, Stuckey and Ebrahimi, 2023). */
+ * A *trunk* is a diagonal run, and its *branches* go along its two axes. With 4 moves a trunk goes along y, and its
+ * branches both ways along x. Of equally cheap ways to a cell, one whose last step is a branch's is enough. On even
+ * floor that leaves a branch no reason to turn but a corner, and a trunk none but to branch.
+ *
+ * It departs from the papers in three ways. The branches of a trunk cross each tile together, as one word. A long run
+ * stops at a point of its own, so that the estimate decides whether it goes on. And runs halt at the rim of a cost, a
+ * one-way zone or a lift, where steps are weighed one by one (compare Carlson and others, 2023). */
 #include "planner/search/jumper.h"
 
 #include <string.h>
 
-/* A diagonal is long sooner if its branches find points, and a straight run if tiles take long to derive. */
-enum { LONG_DIAGONAL = 64, STEPS_PER_OFFER = 16, LONG_RUN_TILES = 32, LONG_RUN_WORK = 8192 };
+/* A trunk is long sooner if its branches find points, and a straight run if tiles take long to derive. */
+enum { LONG_TRUNK = 64, STEPS_PER_OFFER = 16, LONG_RUN_TILES = 32, LONG_RUN_WORK = 8192 };
 enum { FIRST_SLOT_BITS = 10, SLOTS_PER_POINT = 4, TIE_COARSENESS = 16 };
 enum { WORK_PER_POINT = 6, CELLS_PER_WORK = 256 };
 
@@ -22,6 +24,26 @@ typedef struct {
     Cost base; /* so that the first step is priced like the others; it may have wrapped */
     uint32_t weight_sum, parent;
 } Ray;
+
+static inline uint32_t moves_of(const Jumper *jumper) {
+    return jumper->question.space->moves;
+}
+
+static inline bool is_branch(const Jumper *jumper, uint32_t heading) {
+    return heading < moves_of(jumper) / 2;
+}
+
+/* The first or second heading in which a trunk branches. */
+static inline uint32_t branch_of(uint32_t trunk, bool second) {
+    return trunk < HEADING_STRAIGHT_COUNT ? second : second ? heading_along_y(trunk) : heading_along_x(trunk);
+}
+
+/* Where the way from a trunk's origin to a cell leaves the trunk, in steps. Less than 1 if it is no cell of that trunk.
+ */
+static inline int32_t steps_to_fork(Cell origin, uint32_t trunk, Cell cell) {
+    const int32_t down = (cell.y - origin.y) * HEADING_STEP[trunk].y;
+    return trunk < HEADING_STRAIGHT_COUNT ? down : min_i32(down, (cell.x - origin.x) * HEADING_STEP[trunk].x);
+}
 
 static inline uint32_t *slot_of(const Jumper *jumper, Cell cell) {
     const uint32_t mask = (1U << jumper->slot_bits) - 1;
@@ -98,7 +120,8 @@ static inline void offer(Jumper *jumper, Cell cell, Cost cost, uint32_t parent, 
 }
 
 static inline void reach(Jumper *jumper, const Ray *ray, Cell cell, uint32_t arrival) {
-    offer(jumper, cell, ray->base + cost_of_run(ray->origin, cell, ray->weight_sum), ray->parent, arrival);
+    offer(jumper, cell, ray->base + cost_of_run(ray->origin, cell, moves_of(jumper), ray->weight_sum), ray->parent,
+          arrival);
 }
 
 static inline Cell cell_in_lane(TileIndex index, uint32_t heading, int32_t lane, int32_t place) {
@@ -124,12 +147,11 @@ static void sweep(Jumper *jumper, const Ray *ray, TileIndex index, uint32_t head
     }
 }
 
-/* Follows the branches in one heading of so many cells of a diagonal, which lie in one tile. */
+/* Follows the branches in one heading of so many cells of a trunk, which lie in one tile. */
 __attribute__((always_inline)) static inline void branch(Jumper *jumper, const Ray *ray, const TileHalts *halts,
-                                                         Cell first, int32_t cells, uint32_t diagonal,
-                                                         uint32_t heading) {
+                                                         Cell first, int32_t cells, uint32_t trunk, uint32_t heading) {
     const bool along_y = heading_is_along_y(heading);
-    const Cell step = HEADING_STEP[diagonal];
+    const Cell step = HEADING_STEP[trunk];
     const int32_t first_lane = (along_y ? first.x : first.y) & TILE_MASK;
     const int32_t first_place = (along_y ? first.y : first.x) & TILE_MASK;
     const int32_t lowest = (along_y ? step.x : step.y) > 0 ? first_lane : first_lane + 1 - cells;
@@ -150,21 +172,19 @@ __attribute__((always_inline)) static inline void branch(Jumper *jumper, const R
     }
 }
 
-/* No run halts for a target, so each is looked for on the first `steps` cells of a diagonal, and on their branches. */
-static void find_targets(Jumper *jumper, const Ray *ray, uint32_t diagonal, int32_t steps) {
+/* No run halts for a target, so each is looked for on the first `steps` cells of a trunk, and on their branches. */
+static void find_targets(Jumper *jumper, const Ray *ray, uint32_t trunk, int32_t steps) {
     Terrain *terrain = jumper->question.space->terrain;
     for (const JumpEnd *end = jumper->ends; end < jumper->ends + jumper->question.target_count; end++) {
-        const int32_t across = (end->cell.x - ray->origin.x) * HEADING_STEP[diagonal].x;
-        const int32_t down = (end->cell.y - ray->origin.y) * HEADING_STEP[diagonal].y;
-        const int32_t fork = min_i32(across, down);
+        const int32_t fork = steps_to_fork(ray->origin, trunk, end->cell);
         if (fork < 1 || fork > steps) {
             continue;
         }
-        const Cell from = cell_step(ray->origin, diagonal, fork);
-        const uint32_t heading = across > down ? heading_along_x(diagonal) : heading_along_y(diagonal);
-        const int32_t rest = abs(across - down);
+        const Cell from = cell_step(ray->origin, trunk, fork);
+        const uint32_t heading = cell_heading(from, end->cell);
+        const int32_t rest = cell_steps_between(from, end->cell);
         if (!rest) {
-            reach(jumper, ray, from, diagonal);
+            reach(jumper, ray, from, trunk);
         } else if (!(terrain_moves(terrain, from) >> heading & 1U) &&
                    terrain_run(terrain, from, heading, rest).steps == rest) {
             reach(jumper, ray, end->cell, heading);
@@ -172,29 +192,29 @@ static void find_targets(Jumper *jumper, const Ray *ray, uint32_t diagonal, int3
     }
 }
 
-__attribute__((always_inline)) static inline void run_diagonal(Jumper *jumper, const Ray *ray, uint32_t diagonal) {
+__attribute__((always_inline)) static inline void run_trunk(Jumper *jumper, const Ray *ray, uint32_t trunk) {
     int32_t steps = 0;
     SlantEnd end = SLANT_GOES_ON;
     const uint64_t offered = jumper->offered;
-    while (end == SLANT_GOES_ON && (uint64_t)steps + (jumper->offered - offered) * STEPS_PER_OFFER < LONG_DIAGONAL) {
-        const Cell first = cell_step(ray->origin, diagonal, steps + 1);
+    while (end == SLANT_GOES_ON && (uint64_t)steps + (jumper->offered - offered) * STEPS_PER_OFFER < LONG_TRUNK) {
+        const Cell first = cell_step(ray->origin, trunk, steps + 1);
         const TerrainTile *tile = terrain_tile(jumper->question.space->terrain, first);
-        const int32_t cells = tile_run_aslant(tile, first, diagonal, &end);
+        const int32_t cells = tile_run_aslant(tile, first, trunk, &end);
         if (cells) {
-            branch(jumper, ray, &tile->halts, first, cells, diagonal, heading_along_x(diagonal));
-            branch(jumper, ray, &tile->halts, first, cells, diagonal, heading_along_y(diagonal));
+            branch(jumper, ray, &tile->halts, first, cells, trunk, branch_of(trunk, false));
+            branch(jumper, ray, &tile->halts, first, cells, trunk, branch_of(trunk, true));
         }
         steps += cells;
     }
-    const Cell next = cell_step(ray->origin, diagonal, steps + 1);
+    const Cell next = cell_step(ray->origin, trunk, steps + 1);
     if (end == SLANT_MEETS_RIM || (end == SLANT_GOES_ON && terrain_is_clear(jumper->question.space->terrain, next))) {
-        reach(jumper, ray, next, diagonal);
+        reach(jumper, ray, next, trunk);
     }
     jumper->effort.covered += (uint64_t)steps * 4;
-    find_targets(jumper, ray, diagonal, steps);
+    find_targets(jumper, ray, trunk, steps);
 }
 
-__attribute__((always_inline)) static inline void run_straight(Jumper *jumper, const Ray *ray, uint32_t heading) {
+__attribute__((always_inline)) static inline void run_branch(Jumper *jumper, const Ray *ray, uint32_t heading) {
     const StraightRun run =
         terrain_run(jumper->question.space->terrain, ray->origin, heading, jumper->long_run_tiles * TILE_SIDE);
     const Cell last = cell_step(ray->origin, heading, run.steps);
@@ -214,10 +234,10 @@ __attribute__((always_inline)) static inline void run_straight(Jumper *jumper, c
 static void cast(Jumper *jumper, const Ray *ray, uint32_t headings) {
 #pragma GCC unroll 8
     for (uint32_t heading = 0; heading < HEADING_COUNT; heading++) {
-        if (headings >> heading & 1U && heading < HEADING_STRAIGHT_COUNT) {
-            run_straight(jumper, ray, heading);
-        } else if (headings >> heading & 1U) {
-            run_diagonal(jumper, ray, heading);
+        if (headings >> heading & 1U && heading < HEADING_STRAIGHT_COUNT && is_branch(jumper, heading)) {
+            run_branch(jumper, ray, heading);
+        } else if (headings >> heading & 1U && heading >= HEADING_STRAIGHT_COUNT / 2) {
+            run_trunk(jumper, ray, heading);
         }
     }
 }
@@ -227,18 +247,19 @@ static inline uint32_t turned(uint32_t heading, uint32_t eighths) {
 }
 
 /* The headings that a cheapest way may leave an even cell in. A corner shows as a barred step aslant and back. */
-static inline uint32_t headings_on(uint32_t arrival, uint32_t moves) {
+static inline uint32_t headings_on(const Jumper *jumper, uint32_t arrival, uint32_t moves) {
+    const uint32_t open = ~moves & ((1U << moves_of(jumper)) - 1);
     if (arrival == HEADING_RIDE) {
-        return ~moves & MOVES_BARRED;
+        return open;
     }
     uint32_t headings = 1U << arrival;
-    if (arrival >= HEADING_STRAIGHT_COUNT) {
-        headings |= turned(arrival, 1) | turned(arrival, 7);
-    } else {
+    if (is_branch(jumper, arrival)) {
         headings |= moves & turned(arrival, 3) ? turned(arrival, 2) | turned(arrival, 1) : 0;
         headings |= moves & turned(arrival, 5) ? turned(arrival, 6) | turned(arrival, 7) : 0;
+    } else {
+        headings |= 1U << branch_of(arrival, false) | 1U << branch_of(arrival, true);
     }
-    return headings & ~moves;
+    return headings & open;
 }
 
 static Cost step_cost(const Jumper *jumper, Cell from, uint32_t heading) {
@@ -253,19 +274,19 @@ static bool has_shortcut(const Jumper *jumper, const JumpPoint *point, Cell to, 
         return leaving != point->arrival;
     }
     const uint32_t towards = cell_heading(before, to);
-    const uint32_t first = towards == point->arrival ? leaving : towards;
+    const uint32_t first = towards == point->arrival || towards >= moves_of(jumper) ? leaving : towards;
     const Cell middle = cell_step(before, first, 1);
     const uint32_t last = cell_equal(middle, to) ? first : cell_heading(middle, to);
     Cost cost = step_cost(jumper, before, first);
     cost += cost == COST_INFINITE || cell_equal(middle, to) ? 0 : step_cost(jumper, middle, last);
-    const bool wins_ties = last < HEADING_STRAIGHT_COUNT && leaving >= HEADING_STRAIGHT_COUNT;
+    const bool wins_ties = is_branch(jumper, last) && !is_branch(jumper, leaving);
     return cost < step_cost(jumper, before, point->arrival) + onwards + wins_ties;
 }
 
-/* Whether a known point gets to `to` as cheaply with a straight step. Diagonals side by side would repeat each other.
+/* Whether a known point gets to `to` as cheaply with a branch's step. Trunks side by side would repeat each other.
  */
-static bool has_straight_rival(const Jumper *jumper, Cell to, uint32_t diagonal, Cost cost) {
-    const uint32_t headings[] = {heading_along_x(diagonal), heading_along_y(diagonal)};
+static bool has_rival(const Jumper *jumper, Cell to, uint32_t trunk, Cost cost) {
+    const uint32_t headings[] = {branch_of(trunk, false), branch_of(trunk, true)};
     for (size_t i = 0; i < COUNT_OF(headings); i++) {
         const Cell from = cell_step(to, headings[i], -1);
         const uint32_t slot = *slot_of(jumper, from);
@@ -289,7 +310,7 @@ static void expand_rim(Jumper *jumper, const JumpPoint *point, uint32_t index) {
         if (terrain_moves(space->terrain, to) & MOVES_RIM) {
             offer(jumper, to, cost, index, heading);
         } else if ((point->arrival == HEADING_RIDE || !has_shortcut(jumper, point, to, edge->cost)) &&
-                   (heading < HEADING_STRAIGHT_COUNT || !has_straight_rival(jumper, to, heading, cost))) {
+                   (is_branch(jumper, heading) || !has_rival(jumper, to, heading, cost))) {
             const uint32_t weight_sum = 2 * terrain_weight(space->terrain, to);
             cast(jumper, &(Ray){point->cell, cost - cost_of_step(heading, weight_sum), weight_sum, index},
                  1U << heading);
@@ -329,7 +350,7 @@ static void expand(Jumper *jumper, uint32_t index) {
         expand_rim(jumper, &point, index);
     } else {
         const uint32_t weight = moves & MOVES_NEAR_SURCHARGE ? terrain_weight(terrain, point.cell) : WEIGHT_PLAIN;
-        cast(jumper, &(Ray){point.cell, point.cost, 2 * weight, index}, headings_on(point.arrival, moves));
+        cast(jumper, &(Ray){point.cell, point.cost, 2 * weight, index}, headings_on(jumper, point.arrival, moves));
     }
 }
 
@@ -377,16 +398,15 @@ static Edge *write_legs(const Jumper *jumper, const JumpPoint *point, Edge *end)
     const GridSpace *space = jumper->question.space;
     const JumpPoint *parent = point->parent == NO_PARENT ? NULL : &jumper->points[point->parent];
     const Cost cost = point->cost - (parent ? parent->cost : 0);
-    const int32_t diagonals = parent && point->arrival < HEADING_STRAIGHT_COUNT
-                                  ? min_i32(abs(point->cell.x - parent->cell.x), abs(point->cell.y - parent->cell.y))
-                                  : 0;
     *--end = (Edge){grid_space_node(space, point->cell), point->arrival, cost};
-    if (diagonals) {
-        const uint32_t heading = cell_heading(parent->cell, point->cell);
-        const Cell fork = cell_step(parent->cell, heading, diagonals);
-        const Cost straight = cost_of_run(fork, point->cell, 2 * terrain_weight(space->terrain, fork));
-        end->cost = straight;
-        *--end = (Edge){grid_space_node(space, fork), heading, cost - straight};
+    if (parent && is_branch(jumper, point->arrival) && point->cell.x != parent->cell.x &&
+        point->cell.y != parent->cell.y) {
+        const uint32_t slant = cell_heading(parent->cell, point->cell);
+        const uint32_t trunk = slant < space->moves ? slant : heading_along_y(slant);
+        const Cell fork = cell_step(parent->cell, trunk, steps_to_fork(parent->cell, trunk, point->cell));
+        const Cost branch_cost = cost_of_run(fork, point->cell, space->moves, 2 * terrain_weight(space->terrain, fork));
+        end->cost = branch_cost;
+        *--end = (Edge){grid_space_node(space, fork), trunk, cost - branch_cost};
     }
     return end;
 }

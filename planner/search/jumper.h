@@ -1,4 +1,4 @@
-/* One A* that jumps over even floor, for 8 moves and no cost for turning. It answers one question on one terrain. */
+/* One A* that jumps over even floor, for a vehicle with no cost for turning. It answers one question on one terrain. */
 #pragma once
 
 #include "planner/search/atlas.h"
@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Cell cell;
     Cost cost, estimate;
-    uint32_t parent; /* from there it is diagonal steps and then straight ones, or a ride */
+    uint32_t parent; /* from there it is a trunk and then a branch, or a ride */
     uint8_t arrival; /* the last step's heading, or HEADING_RIDE for any other way to get here */
     bool is_expanded;
 } JumpPoint;

@@ -47,6 +47,9 @@ static size_t replan(void *context, Cell position, const Edit *edits, size_t cou
     for (size_t i = 0; i < count; i++) {
         changes[i] =
             (Change){where_rect(edits[i].area, corners[i]), .blocked = edits[i].blocked ? SWITCH_ON : SWITCH_OFF};
+        if (rect_cells(edits[i].area) == 1) {
+            changes[i].where = (Where){corners[i], .count = 1, .shape = SHAPE_CELL};
+        }
     }
     planner->expanded = 0;
     keep(planner, &yard_report(&planner->yard, report_position(VEHICLE, position))->route);

@@ -88,7 +88,7 @@ class WatchingTest(DaemonTest):
         self.client.ok("PUT", SESSION, TRIP)
         self.assertEqual(cells_of(self.client.ok("GET", f"{SESSION}/search")["held"]), {(0, 0, 0), (4, 0, 0)})
         self.client.ok("DELETE", SESSION)
-        vehicle = {"moves": 4, "speed": 2}
+        vehicle = {"turn_cost": 0.01, "speed": 2}
         self.client.ok("PUT", SESSION, {**TRIP, "seq": 1, "vehicle": vehicle})
         first = self.client.ok("GET", f"{SESSION}/search")
         self.assertIsNone(first["replan"])

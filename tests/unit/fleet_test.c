@@ -72,9 +72,11 @@ START_TEST(a_sealed_end_needs_no_flood) {
     ck_assert_uint_lt(yard.host.searches.counters.expanded, SIDE * SIDE / 50);
 }
 
-/* With 4 moves it does not jump, and so keeps its search. */
+/* With a cost for turning it does not jump, and so keeps its search. This one is too small to pay for a detour. */
 static const Answer *open_on_cells(Cell start, Cell goal) {
-    return yard_report(&yard, report_open(vehicle_id(0), start, goal, HEADING_STRAIGHT_COUNT));
+    Report report = report_open(vehicle_id(0), start, goal, HEADING_STRAIGHT_COUNT);
+    report_set(&report, VEHICLE_TURN_COST, 0.001);
+    return yard_report(&yard, report);
 }
 
 START_TEST(a_repair_is_smaller_than_a_first_plan) {

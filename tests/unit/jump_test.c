@@ -49,7 +49,8 @@ START_TEST(jumps_find_a_cheapest_way) {
     for (size_t trip = 0; trip < TRIPS; trip++) {
         const Cell start = floor_random_open(&floor, &dice);
         const Route *route =
-            &yard_report(&yard, report_open(vehicle_id(0), start, floor_random_open(&floor, &dice), 8))->route;
+            &yard_report(&yard, report_open(vehicle_id(0), start, floor_random_open(&floor, &dice), trip % 3 ? 8 : 4))
+                 ->route;
         judge_route(&floor, route);
         jumped += route->stats.method == METHOD_JUMPS;
         for (size_t i = 0; trip > TRIPS / 6 && i < PATCHES_A_TRIP; i++) {

@@ -138,6 +138,10 @@ START_TEST(every_route_is_a_cheapest_one_after_every_change) {
     const int32_t width = dice_roll(dice, 5, 80);
     const int32_t height = dice_roll(dice, 3, 70);
     trial->floor = _i % 5 == 4 ? floor_warehouse(2, 6, 1 + _i % 2) : floor_cluttered(width, height, _i % 5 * 10, dice);
+    /* Uneven costs keep sessions to searches on cells, which they repair. */
+    for (int32_t i = 0; _i % 3 == 1 && i < trial->floor.width * trial->floor.height; i++) {
+        trial->floor.squares[i].cost = dice_roll(dice, 1, 3);
+    }
     yard_open(&trial->plain, &trial->floor);
     yard_open(&trial->shuffled, &trial->floor);
     const SearchPool *pool = &trial->shuffled.host.searches;
@@ -170,5 +174,5 @@ START_TEST(every_route_is_a_cheapest_one_after_every_change) {
 }
 
 void add_property_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_route_is_a_cheapest_one_after_every_change, 0, seed_count(30));
+    tcase_add_loop_test(tests, every_route_is_a_cheapest_one_after_every_change, 0, seed_count(36));
 }
