@@ -1,5 +1,8 @@
 #include "planner/search/landmarks.h"
 
+#include "planner/search/aisle_edges.h"
+#include "planner/search/search.h"
+
 /* The distance of what is not connected. A difference of two fits in 32 bits. */
 enum { FAR = 1 << 30, UNIT_STEP = 10, UNCOVERED_SHARE = 4 };
 
@@ -7,19 +10,22 @@ enum { FAR = 1 << 30, UNIT_STEP = 10, UNCOVERED_SHARE = 4 };
 enum { UNIT_SHIFT = 22 };
 _Static_assert(GRAPH_MAX_ELEMENTS < 1 << UNIT_SHIFT, "a way's edges add less than one unit");
 
-/* The ground in whole units. No edge leads to its last node, so a search for that floods it. */
+/* Every aisle of a graph, open or not, at its least cost in whole units. No edge leads to its last node, so a search
+ * for that floods it. */
 typedef struct {
     Space space;
-    const LandmarkSurvey *survey;
-} RoundedSpace;
+    const Aisles *aisles;
+    const int32_t *lengths;
+} BareSpace;
 
-static uint32_t rounded_edges(const Space *space, Node node, EdgeSide side, Edge *edges) {
-    const LandmarkSurvey *survey = ((const RoundedSpace *)space)->survey;
-    const uint32_t count = survey->ground->edges(survey->ground, node, side, edges);
-    for (uint32_t i = 0; i < count; i++) {
-        edges[i].cost = (cost_min(edges[i].cost / survey->unit, FAR) << UNIT_SHIFT) + 1;
+static uint32_t bare_edges(const Space *space, Node node, EdgeSide side, Edge *edges) {
+    const BareSpace *bare = (const BareSpace *)space;
+    const Span others = aisles_at(bare->aisles, node, side);
+    for (uint32_t i = 0; i < others.count; i++) {
+        edges[i] = aisle_edge(bare->aisles, others.first + i, side);
+        edges[i].cost = ((Cost)bare->lengths[edges[i].heading] << UNIT_SHIFT) + 1;
     }
-    return count;
+    return others.count;
 }
 
 static Cell no_place(const Space *space, Node node) {
@@ -29,25 +35,18 @@ static Cell no_place(const Space *space, Node node) {
 
 /* Even columns hold the distance to a landmark, and odd ones that from it, negated. So no potential falls along an edge
  * by more than its length. */
-static SearchResult flood(LandmarkSurvey *survey, int64_t *work) {
-    const Node beyond = survey->ground->last_node + 1;
-    const RoundedSpace rounded = {{.last_node = beyond,
-                                   .max_degree = survey->ground->max_degree,
-                                   .edges = rounded_edges,
-                                   .estimate = no_estimate,
-                                   .place = no_place},
-                                  survey};
-    const Space *space = &rounded.space;
-    if (!survey->search) {
-        survey->search = search_new(space, survey->columns % 2 ? SEARCH_FORWARD : SEARCH_BACKWARD,
-                                    &(Terminal){survey->landmark, 0}, 1);
-        if (!survey->search || !search_aim(survey->search, space, &(Terminal){beyond, 0}, 1)) {
-            return SEARCH_NO_MEMORY;
-        }
+static bool flood(const BareSpace *bare, Node landmark, size_t column, Potentials *potentials) {
+    const Space *space = &bare->space;
+    Search *search = search_new(space, column % 2 ? SEARCH_FORWARD : SEARCH_BACKWARD, &(Terminal){landmark, 0}, 1);
+    int64_t work = INT64_MAX;
+    const bool whole = search && search_aim(search, space, &(Terminal){space->last_node, 0}, 1) &&
+                       search_run(search, space, &(SearchOptions){.ceiling = COST_INFINITE}, &work) == SEARCH_NO_BETTER;
+    for (Node node = 0; whole && node < space->last_node; node++) {
+        const int32_t units = (int32_t)cost_min(search_value(search, node) >> UNIT_SHIFT, FAR);
+        potentials[node].of[column] = column % 2 ? -units : units;
     }
-    const SearchResult result = search_run(survey->search, space, &(SearchOptions){.ceiling = COST_INFINITE}, work);
-    survey->flooded = result == SEARCH_NO_BETTER;
-    return survey->flooded ? SEARCH_PAUSED : result;
+    search_free(search);
+    return whole;
 }
 
 /* How far a node is from the nearest landmark that it is connected to, or FAR. */
@@ -61,79 +60,83 @@ static int32_t remoteness(const Potentials *potentials, size_t columns) {
     return least;
 }
 
-static void weigh_as_landmark(LandmarkSurvey *survey, Node node, size_t columns) {
-    const int32_t distance = remoteness(&survey->potentials[node], columns);
-    const bool counts = distance < FAR || survey->has_edges(survey->ground, node);
-    survey->node_count += counts;
-    if (distance < FAR && distance >= survey->remoteness) {
-        survey->remoteness = distance;
-        survey->remotest = node;
-    } else if (distance == FAR && counts) {
-        /* The last that doubles their number lies well inside them. */
-        survey->uncovered = survey->uncovered_count & (survey->uncovered_count - 1) ? survey->uncovered : node;
-        survey->uncovered_count++;
-    }
-}
-
-/* The next landmark is the most remote node; or, while much of the space has none, one there. */
-static void note_column(LandmarkSurvey *survey, int64_t *work) {
-    const bool is_odd = survey->columns % 2;
-    const bool chooses = is_odd || !survey->search;
-    for (; survey->noted <= survey->ground->last_node && *work > 0; survey->noted++, --*work) {
-        if (survey->search) {
-            const int32_t units = (int32_t)cost_min(search_value(survey->search, survey->noted) >> UNIT_SHIFT, FAR);
-            survey->potentials[survey->noted].of[survey->columns] = is_odd ? -units : units;
-        }
-        if (chooses) {
-            weigh_as_landmark(survey, survey->noted, survey->columns + is_odd);
+/* The most remote junction; or, while much of the graph has no landmark, one there. */
+static Node next_landmark(const Graph *graph, size_t columns) {
+    Node remotest = 0;
+    Node uncovered = 0;
+    int32_t furthest = 0;
+    uint32_t covered_count = 0;
+    uint32_t uncovered_count = 0;
+    for (Node node = 0; node < graph->aisles.junction_count; node++) {
+        const int32_t distance = remoteness(&graph->junction_potentials[node], columns);
+        if (distance < FAR) {
+            covered_count++;
+            remotest = distance >= furthest ? node : remotest;
+            furthest = max_i32(furthest, distance);
+        } else if (aisles_at(&graph->aisles, node, EDGES_OUT).count) {
+            /* The last that doubles their number lies well inside them. */
+            uncovered = uncovered_count & (uncovered_count - 1) ? uncovered : node;
+            uncovered_count++;
         }
     }
-    if (survey->noted > survey->ground->last_node) {
-        const Node next =
-            survey->uncovered_count > survey->node_count / UNCOVERED_SHARE ? survey->uncovered : survey->remotest;
-        const uint32_t columns = survey->columns + (survey->search != NULL);
-        search_free(survey->search);
-        *survey = (LandmarkSurvey){survey->ground,
-                                   survey->has_edges,
-                                   survey->unit,
-                                   survey->potentials,
-                                   .columns = columns,
-                                   .has_landmark = true,
-                                   .landmark = chooses ? next : survey->landmark};
-    }
+    return uncovered_count > (covered_count + uncovered_count) / UNCOVERED_SHARE ? uncovered : remotest;
 }
 
-SearchResult landmarks_survey(LandmarkSurvey *survey, int64_t *work) {
-    SearchResult result = SEARCH_PAUSED;
-    while (result == SEARCH_PAUSED && *work > 0 && survey->columns < GRAPH_POTENTIALS) {
-        if (survey->has_landmark && !survey->flooded) {
-            result = flood(survey, work);
-        } else {
-            note_column(survey, work);
+static int32_t step_units(const Graph *graph, uint32_t step) {
+    return (int32_t)(graph->aisles.steps[step].micrometres * 2 * WEIGHT_PLAIN / graph->potential_unit);
+}
+
+/* Brings an aisle's inner nodes as near to each landmark as they are by its ends. */
+static void spread_along(Graph *graph, const Aisle *aisle, int32_t length) {
+    const Potentials *from = &graph->junction_potentials[aisle->from];
+    const Potentials *to = &graph->junction_potentials[aisle->to];
+    int32_t behind = 0;
+    for (uint32_t step = aisle->steps.first; step + 1 < span_end(aisle->steps); step++) {
+        Potentials *own = &graph->potentials[graph->nodes[graph->aisles.steps[step].to].rank];
+        behind += step_units(graph, step);
+        for (size_t i = 0; i < GRAPH_POTENTIALS; i += 2) {
+            own->of[i] = min_i32(own->of[i], to->of[i] + (length - behind));
+            own->of[i + 1] = max_i32(own->of[i + 1], from->of[i + 1] - behind);
         }
     }
-    return survey->columns == GRAPH_POTENTIALS ? SEARCH_FOUND : result;
 }
 
-/* Every edge of a graph, open or not, at its least cost. */
-typedef struct {
-    Space space;
-    const Graph *graph;
-} BareGraph;
-
-static uint32_t bare_edges(const Space *space, Node node, EdgeSide side, Edge *edges) {
-    const Graph *graph = ((const BareGraph *)space)->graph;
-    const Adjacency *links = side == EDGES_OUT ? &graph->out : &graph->in;
-    uint32_t count = 0;
-    for (const Link *link = links_begin(links, node); link < links_end(links, node); link++) {
-        edges[count++] = (Edge){link->rank, 0, link->micrometres * 2 * WEIGHT_PLAIN};
+static void spread(Graph *graph, const int32_t *lengths) {
+    const Aisles *aisles = &graph->aisles;
+    Potentials unconnected;
+    for (size_t i = 0; i < GRAPH_POTENTIALS; i++) {
+        unconnected.of[i] = i % 2 ? -FAR : FAR;
     }
-    return count;
+    for (uint32_t rank = 0; rank < graph->node_count; rank++) {
+        graph->potentials[rank] =
+            rank_is_junction(graph, rank) ? graph->junction_potentials[aisles->junctions[rank]] : unconnected;
+    }
+    for (uint32_t i = 0; i < aisles->count; i++) {
+        spread_along(graph, &aisles->all[i], lengths[i]);
+    }
 }
 
-static bool has_links(const Space *space, Node node) {
-    const Graph *graph = ((const BareGraph *)space)->graph;
-    return links_begin(&graph->out, node) < links_end(&graph->out, node);
+static bool survey_junctions(Graph *graph, int32_t *lengths) {
+    const Aisles *aisles = &graph->aisles;
+    for (uint32_t i = 0; i < aisles->count; i++) {
+        for (uint32_t step = aisles->all[i].steps.first; step < span_end(aisles->all[i].steps); step++) {
+            lengths[i] += step_units(graph, step);
+        }
+    }
+    const BareSpace bare = {{.last_node = aisles->junction_count,
+                             .max_degree = graph->most_stances,
+                             .edges = bare_edges,
+                             .estimate = no_estimate,
+                             .place = no_place},
+                            aisles,
+                            lengths};
+    bool whole = true;
+    for (size_t column = 0; whole && aisles->junction_count && column < GRAPH_POTENTIALS; column += 2) {
+        const Node landmark = next_landmark(graph, column);
+        whole = flood(&bare, landmark, column, graph->junction_potentials) &&
+                flood(&bare, landmark, column + 1, graph->junction_potentials);
+    }
+    return whole;
 }
 
 bool landmarks_build(Graph *graph) {
@@ -146,11 +149,12 @@ bool landmarks_build(Graph *graph) {
         graph->potential_unit *= UNIT_STEP;
     }
     graph->potentials = budget_allocate_zeros(graph->budget, graph->node_count, sizeof(Potentials));
-    const BareGraph bare = {{.last_node = graph->node_count - 1, .max_degree = graph->most_links, .edges = bare_edges},
-                            graph};
-    LandmarkSurvey survey = {&bare.space, has_links, graph->potential_unit, graph->potentials, .search = NULL};
-    int64_t work = INT64_MAX;
-    const bool whole = graph->potentials && (!graph->node_count || landmarks_survey(&survey, &work) == SEARCH_FOUND);
-    search_free(survey.search);
+    graph->junction_potentials = budget_allocate_zeros(graph->budget, graph->aisles.junction_count, sizeof(Potentials));
+    int32_t *lengths = budget_allocate_zeros(graph->budget, graph->aisles.count, sizeof *lengths);
+    const bool whole = graph->potentials && graph->junction_potentials && lengths && survey_junctions(graph, lengths);
+    if (whole) {
+        spread(graph, lengths);
+    }
+    budget_free(lengths);
     return whole;
 }

@@ -233,6 +233,33 @@ START_TEST(stray_parts_earn_a_warning) {
     assert_holds(given("PUT " MAP, PARTS[_i].body), PARTS[_i].warnings);
 }
 
+#define ROUND EDGE(a, b) "," EDGE(b, c) "," EDGE(c, d) "," EDGE(d, a)
+#define LINE LANE(a, b) "," LANE(b, c) "," LANE(c, d)
+
+static const struct {
+    const char *body;
+    uint32_t junctions, aisles;
+} CHAINS[] = {
+    {GRAPH(SQUARE_NODES, ROUND), 1, 1},
+    {GRAPH(SQUARE_NODES, LINE "," LANE(d, a)), 1, 2},
+    {GRAPH(SQUARE_NODES, LANE(a, b) "," LANE(c, d)), 2, 2},
+    {GRAPH(SQUARE_NODES, EDGE(a, b) "," EDGE(b, c) "," EDGE(c, d)), 2, 1},
+    {GRAPH(SQUARE_NODES, ROUND "," EDGE(a, b)), 2, 3},
+    {GRAPH(SQUARE_NODES, ROUND "," EDGE(c, c)), 1, 3},
+    {GRAPH(SQUARE_NODES, LINE "," LANE(b, d)), 1, 3},
+    {SQUARE, 2, 3},
+    {GRAPH(SQUARE_NODES, A_TO_B("'orientation':[0,3]") "," EDGE(b, c) "," EDGE(c, d) "," EDGE(d, a)), 2, 3},
+    {GRAPH(NODE(a, 0, 0) "," NODE_WITH(b, 1, 0, "'yaw':1") "," NODE(c, 2, 0), EDGE(a, b) "," EDGE(b, c)), 3, 2},
+};
+
+START_TEST(only_nodes_with_a_choice_are_junctions) {
+    given("PUT " MAP, CHAINS[_i].body);
+    const Aisles *aisles = &map_graph()->aisles;
+    ck_assert_uint_eq(aisles->junction_count, CHAINS[_i].junctions);
+    ck_assert_uint_eq(aisles->count, CHAINS[_i].aisles);
+    ck_assert_uint_eq(span_end(aisles->all[aisles->count - 1].steps), map_graph()->stance_count);
+}
+
 START_TEST(line_ends_and_a_mark_give_the_same_graph) {
     given("PUT " MAP, "levels:\n  Étage:\n    vertices:\n    - [0, 0, {name: Süd}]\n    lanes: [[0, 0]]\n");
     Frame *plain = frame_retain(map_grid()->frame);
@@ -335,6 +362,7 @@ void add_graph_map_tests(TCase *tests) {
     tcase_add_test(tests, nodes_and_edges_have_their_text_for_routes);
     tcase_add_loop_test(tests, a_trajectory_gives_the_length_or_is_dropped, 0, COUNT_OF(CURVES));
     tcase_add_loop_test(tests, stray_parts_earn_a_warning, 0, COUNT_OF(PARTS));
+    tcase_add_loop_test(tests, only_nodes_with_a_choice_are_junctions, 0, COUNT_OF(CHAINS));
     tcase_add_test(tests, line_ends_and_a_mark_give_the_same_graph);
     tcase_add_test(tests, an_area_goes_when_its_source_clears_all_of_it);
     tcase_add_test(tests, a_replacement_keeps_shapes_by_their_level_and_drops_walls);

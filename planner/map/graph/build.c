@@ -1,5 +1,6 @@
 #include "planner/map/graph/build.h"
 
+#include "planner/map/graph/aisles.h"
 #include "planner/map/graph/nearby.h"
 #include "planner/map/graph/stance.h"
 
@@ -120,5 +121,5 @@ bool graph_finish(Graph *graph) {
     }
     sum_up(graph);
     return nearby_build(graph) && rank_nodes(graph) && link_side(graph, &graph->out) && link_side(graph, &graph->in) &&
-           stances_build(graph);
+           stances_build(graph) && aisles_build(graph);
 }

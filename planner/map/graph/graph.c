@@ -6,9 +6,12 @@ void graph_free(Graph *graph) {
     if (!graph) {
         return;
     }
-    void *const parts[] = {graph->nodes,     graph->edges,    graph->by_name,    graph->by_place,
-                           graph->boxes,     graph->ranked,   graph->out.firsts, graph->out.links,
-                           graph->in.firsts, graph->in.links, graph->stances,    graph->potentials};
+    const Aisles *aisles = &graph->aisles;
+    void *const parts[] = {aisles->all,       aisles->steps,     aisles->junctions, aisles->ranks,
+                           aisles->first_out, aisles->first_in,  aisles->inlets,    graph->nodes,
+                           graph->edges,      graph->by_name,    graph->by_place,   graph->boxes,
+                           graph->ranked,     graph->out.firsts, graph->out.links,  graph->in.firsts,
+                           graph->in.links,   graph->stances,    graph->potentials, graph->junction_potentials};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         budget_free(parts[i]);
     }

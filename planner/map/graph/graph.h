@@ -35,6 +35,10 @@ typedef struct {
     uint32_t first, count;
 } Span;
 
+static inline uint32_t span_end(Span span) {
+    return span.first + span.count;
+}
+
 /* In a mask, each has the bit of its index. */
 typedef struct {
     uint32_t count;
@@ -67,6 +71,7 @@ typedef struct {
     uint32_t rank;
     Words name;
     Words json, name_json, point_json, segment_json;
+    uint16_t name_json_size, point_json_size;
 } GraphNode;
 
 enum { BARS_CLOCKWISE = 1, BARS_ANTICLOCKWISE = 2, BARS_TURNING = 3 };
@@ -95,6 +100,7 @@ typedef struct {
     Bearing entry, exit;
     uint32_t choice; /* of its orientations; without any, 1 is backwards */
     uint32_t end_rank;
+    uint32_t aisle, step;
 } Stance;
 
 /* An edge as one of its nodes has it. */
@@ -109,6 +115,40 @@ typedef struct {
     uint32_t *firsts;
     Link *links;
 } Adjacency;
+
+/* A stance as part of its aisle. It repeats what each route reads of its edge, which so lies in the order of driving.
+ */
+typedef struct {
+    uint64_t micrometres;
+    double length;
+    float max_speed;
+    uint32_t stance, edge, to;
+    uint32_t bend; /* the angle of the turn onto it from the step before, if that is of the same aisle */
+    uint8_t speed_percent;
+    bool is_ride, has_news;
+} AisleStep;
+
+typedef struct {
+    uint32_t from, to; /* junctions */
+    Span steps;
+} Aisle;
+
+/* An aisle as the junction at its end has it. */
+typedef struct {
+    uint32_t from, aisle;
+} Inlet;
+
+/* See aisles.h. Junctions are numbered in the order of their ranks, and aisles in that of the junctions they leave. */
+typedef struct {
+    uint32_t count, junction_count;
+    Aisle *all;
+    AisleStep *steps;
+    uint32_t *junctions; /* by rank; GRAPH_NONE inside an aisle */
+    uint32_t *ranks;     /* by junction, like the next two, which have one more at their end */
+    uint32_t *first_out, *first_in;
+    Inlet *inlets;
+    uint64_t district_scale;
+} Aisles;
 
 typedef struct {
     double x0, y0, x1, y1;
@@ -142,13 +182,15 @@ typedef struct {
     Adjacency out, in;
     Stance *stances;
     uint32_t stance_count;
+    Aisles aisles;
     uint32_t most_links, most_stances; /* at one node */
     uint32_t variant_count;
     uint64_t types_by_load, types_by_load_set; /* whose edges depend on those */
     bool bars_turns;
-    bool has_shortcuts;     /* some edge counts as shorter than the straight line */
-    bool admits_all;        /* some edge is for every type, named in the graph or not */
-    Potentials *potentials; /* by rank */
+    bool has_shortcuts;              /* some edge counts as shorter than the straight line */
+    bool admits_all;                 /* some edge is for every type, named in the graph or not */
+    Potentials *potentials;          /* by rank */
+    Potentials *junction_potentials; /* the same, closer together */
     Cost potential_unit;
 
     Budget *budget;

@@ -33,7 +33,7 @@ static void add_facing(Graph *graph, uint32_t index, Bearing facing) {
         }
     }
     if (span->count < MOST_STANCES) {
-        stances[span->count++] = (Stance){index, facing, facing, 0, graph->nodes[graph->edges[index].to].rank};
+        stances[span->count++] = (Stance){index, facing, facing, .end_rank = graph->nodes[graph->edges[index].to].rank};
     }
 }
 
@@ -84,7 +84,7 @@ bool stances_build(Graph *graph) {
         for (uint32_t choice = 0; choice < edge->stances.count; choice++) {
             graph->stances[edge->stances.first + choice] =
                 (Stance){i, facing_along(edge, choice, edge->entry), facing_along(edge, choice, edge->exit), choice,
-                         graph->nodes[edge->to].rank};
+                         .end_rank = graph->nodes[edge->to].rank};
         }
     }
     face_lengthless(graph);
