@@ -16,6 +16,11 @@ Terrain *terrain_new(Budget *budget, Grid *grid, const Profile *profile) {
         terrain->reach = profile_reach(profile, grid->frame);
         terrain->tiles_across = layout->tiles_across;
         terrain->tiles_down = layout->tiles_down;
+        terrain->tolls = grid->frame->graph ? tolls_new(budget, grid->frame->graph) : NULL;
+    }
+    if (terrain && grid->frame->graph && !terrain->tolls) {
+        terrain_release(terrain);
+        return NULL;
     }
     return terrain;
 }
@@ -73,6 +78,9 @@ Terrain *terrain_after(const Terrain *terrain, const GridUpdate *update) {
             refcount_retain(&band->refs);
         }
     }
+    if (next->tolls) {
+        tolls_inherit(next->tolls, terrain->tolls, update);
+    }
     for (size_t i = 0; i < update->rises.count; i++) {
         forget(next, update->rises.areas[i]);
     }
@@ -92,6 +100,7 @@ void terrain_release(Terrain *terrain) {
         for (int32_t row = 0; row < terrain->tiles_down; row++) {
             band_release(terrain, terrain->bands[row]);
         }
+        tolls_free(terrain->tolls);
         grid_release(terrain->grid);
         budget_free(terrain);
     }

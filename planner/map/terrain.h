@@ -3,6 +3,7 @@
 #pragma once
 
 #include "planner/map/derive.h"
+#include "planner/map/graph/tolls.h"
 #include "planner/map/update.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     Profile profile;
     Obstacles obstacles;
     Budget *budget;
+    Tolls *tolls; /* on a graph */
     int32_t reach;
     int32_t tiles_across, tiles_down;
     atomic_uint derived;  /* tiles, by all threads */

@@ -99,6 +99,7 @@ static bool read_node(Assembly *assembly, const Field *object, GraphNode *node) 
     node->segment_json = assembly_keep(assembly, (Text){assembly->segment.data, assembly->segment.size});
     const size_t start = assembly->text.size;
     buffer_add_string(&assembly->text, draft.name.text);
+    node->name_json_size = (uint16_t)(assembly->text.size - start);
     node->name_json = assembly_seal(assembly, start);
     return assembly_charge(assembly);
 }
@@ -110,6 +111,7 @@ static void keep_point(Assembly *assembly, GraphNode *node) {
     pose.form = PLACE_POSE;
     const size_t start = assembly->text.size;
     place_write(&assembly->text, &pose, NULL);
+    node->point_json_size = (uint16_t)(assembly->text.size - start);
     node->point_json = assembly_seal(assembly, start);
 }
 
