@@ -15,12 +15,23 @@ static const GraphNode *stop_at(const Way *way, uint32_t leg) {
     return &graph->nodes[trail_node(way->trail, graph, leg)];
 }
 
+/* The nodes of a large graph and their texts are seldom in the cache, and writing would wait for each in turn. */
+static void prefetch_stops(const Way *way) {
+    const Graph *graph = way->frame->graph;
+    for (uint32_t leg = way->next; way->trail && leg < way->trail->count; leg++) {
+        const GraphNode *node = &graph->nodes[trail_step(way->trail, graph, leg)->to];
+        __builtin_prefetch(graph_words(graph, node->name_json));
+        __builtin_prefetch(graph_words(graph, node->point_json));
+    }
+}
+
 static void write_stops(Buffer *out, const Way *way, bool as_points) {
     buffer_add_text(out, as_points ? ",\"points\":[" : ",\"path\":[");
     for (uint32_t leg = first_stop(way); way->trail && leg <= way->trail->count; leg++) {
         const GraphNode *node = stop_at(way, leg);
         buffer_add(out, ",", leg > first_stop(way));
-        buffer_add_text(out, graph_words(way->frame->graph, as_points ? node->point_json : node->name_json));
+        buffer_add(out, graph_words(way->frame->graph, as_points ? node->point_json : node->name_json),
+                   as_points ? node->point_json_size : node->name_json_size);
     }
     buffer_add_text(out, "]");
 }
@@ -73,13 +84,14 @@ static bool has_news(const Way *way) {
     const Graph *graph = way->frame->graph;
     bool has = graph->bars_turns || stop_at(way, way->next)->rules.count;
     for (uint32_t leg = way->next; !has && leg < way->trail->count; leg++) {
-        has = trail_edge(way->trail, graph, leg)->has_news;
+        has = trail_step(way->trail, graph, leg)->has_news;
     }
     return has;
 }
 
 void trail_write(Buffer *out, const Route *route, bool has_limits) {
     const Way *way = &route->way;
+    prefetch_stops(way);
     write_stops(out, way, false);
     write_stops(out, way, true);
     if (way->trail && (has_limits || has_news(way))) {

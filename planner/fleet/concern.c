@@ -20,7 +20,7 @@ void update_outline(const GridUpdate *update, UpdateOutline *outline) {
     outline->rises = outline_of(&update->rises);
     outline->falls = outline_of(&update->falls);
     if (update->grid->frame->graph) {
-        lane_outline(update, outline);
+        lane_outline(update, &outline->lanes);
     }
 }
 

@@ -1,6 +1,7 @@
 /* Whether a change to the map can matter to a route. Most cannot, and those sessions sleep. */
 #pragma once
 
+#include "planner/fleet/lane_outline.h"
 #include "planner/fleet/way.h"
 #include "planner/map/update.h"
 
@@ -11,7 +12,7 @@ typedef enum {
     CONCERN_ALL = 3,
 } Concern;
 
-enum { OUTLINE_AREAS = 16, OUTLINE_WORDS = 1024 };
+enum { OUTLINE_AREAS = 16 };
 
 /* A few areas that cover many, so that the test of each route stays short however wide the change. */
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
 typedef struct {
     const GridUpdate *update;
     Outline rises, falls;
-    uint64_t risen[OUTLINE_WORDS]; /* on a graph, a bit for each element, which several may share */
+    LaneOutline lanes; /* on a graph */
 } UpdateOutline;
 
 void update_outline(const GridUpdate *update, UpdateOutline *outline);

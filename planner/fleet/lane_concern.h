@@ -3,7 +3,5 @@
 
 #include "planner/fleet/concern.h"
 
-void lane_outline(const GridUpdate *update, UpdateOutline *outline);
-
 /* As way_concern, for a way that is planned and has a goal. */
 Concern lane_concern(const Way *way, const UpdateOutline *change, bool reopens);

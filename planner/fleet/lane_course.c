@@ -1,24 +1,18 @@
 #include "planner/fleet/lane_course.h"
 
 #include "planner/fleet/lane_ends.h"
+#include "planner/fleet/lane_ramps.h"
 #include "planner/fleet/lane_way.h"
 
-/* A replan's ends. */
-typedef struct {
-    Navigator *navigator;
-    const GraphSpace *space;
-    const Footing *footing;
-    const Place *pose;
-    Place goals[STATION_MAX_PLACES]; /* the nodes that are open */
-    size_t goal_count;
-    Potentials potentials; /* the greatest of all its goals, open or not */
-} LaneEnds;
-
+/* A plan that is cut short may end on any node. */
 static void prepare(Navigator *navigator) {
-    navigator->lanes = trip_graph_space(trip_of(navigator), navigator->replan.terrain);
-    navigator->space = &navigator->lanes.space;
+    const Tactics *tactics = navigator->replan.tactics;
+    navigator->lanes = aisle_space(trip_graph_space(trip_of(navigator), navigator->replan.terrain),
+                                   !tactics || !tactics_cut_short(tactics), &navigator->way.watch.hindrances);
+    navigator->space = aisle_space_to_search(&navigator->lanes);
     if (old_way(navigator)->frame) {
         navigator->way.footing = old_way(navigator)->footing;
+        navigator->way.watch = old_way(navigator)->watch;
     }
 }
 
@@ -27,11 +21,10 @@ static SearchResult finish_with(Navigator *navigator, WayStatus status) {
     return SEARCH_FOUND;
 }
 
-static void find_ends(Navigator *navigator, LaneEnds *ends) {
+static void find_ends(const Navigator *navigator, LaneEnds *ends) {
     const Trip *trip = trip_of(navigator);
     Terrain *terrain = navigator->replan.terrain;
-    const Graph *graph = navigator->lanes.graph;
-    ends->navigator = navigator;
+    const Graph *graph = navigator->lanes.ground.graph;
     ends->space = &navigator->lanes;
     ends->footing = &navigator->way.footing;
     ends->pose = &trip->position;
@@ -46,6 +39,7 @@ static void find_ends(Navigator *navigator, LaneEnds *ends) {
         ends->goals[ends->goal_count] = goal;
         ends->goal_count += terrain_is_clear(terrain, element_cell(goal.node));
     }
+    ends->has_closed_goal = ends->goal_count < count;
 }
 
 static const Place *goal_at(const LaneEnds *ends, uint32_t node) {
@@ -57,39 +51,38 @@ static const Place *goal_at(const LaneEnds *ends, uint32_t node) {
     return NULL;
 }
 
-/* Whether the search itself chooses the first edge. */
-static bool starts_on_node(const LaneEnds *ends) {
-    return ends->footing->node != GRAPH_NONE && !ends->space->by_stances;
+static void add_root(void *context, const Ramp *ramp) {
+    terminals_add(&((Navigator *)context)->roots, ramp->terminal);
 }
 
-static LaneStart first_start(const LaneEnds *ends) {
-    return (LaneStart){.space = ends->space, .footing = ends->footing, .pose = ends->pose};
-}
-
-static void list_starts(const LaneEnds *ends, TerminalList *starts) {
-    terminals_restart(starts);
-    if (starts_on_node(ends)) {
-        terminals_add(starts, (Terminal){ends->space->graph->nodes[ends->footing->node].rank, 0});
-        return;
+/* Each start adds to the work of every estimate, and turning back seldom gives a new one. */
+static void add_start(void *context, const Ramp *ramp) {
+    Navigator *navigator = context;
+    TerminalList *starts = &navigator->starts;
+    for (size_t i = 0; ramp->steps[1].count && i < starts->count; i++) {
+        if (starts->items[i].node == ramp->terminal.node && starts->items[i].entry <= ramp->terminal.entry) {
+            return;
+        }
     }
-    for (LaneStart start = first_start(ends); lane_start_next(&start);) {
-        terminals_add(starts, start.terminal);
+    terminals_add(starts, ramp->terminal);
+    if (ramp->goal) {
+        terminals_add(&navigator->roots, (Terminal){ramp->terminal.node, 0});
     }
 }
 
-/* Makes a trail whose stances are set the best way so far, if it can be driven. It takes the trail. */
-static void take_trail(const LaneEnds *ends, Trail *trail, const Place *goal) {
-    Way *way = &ends->navigator->way;
-    trail->goal = goal->node;
-    trail->goals = ends->potentials;
-    trail_price(trail, ends->space, attitude_of_place(goal));
+/* Makes a trail the best way so far, if it can be driven from that leg. It takes the trail. */
+static void follow(Navigator *navigator, Trail *trail, uint32_t next, const Place *goal) {
+    const GraphSpace *ground = &navigator->lanes.ground;
+    const Trip *trip = trip_of(navigator);
+    Way *way = &navigator->way;
     Way taken = *way;
     taken.trail = trail;
-    taken.next = 0;
+    taken.next = next;
+    taken.watch.districts = trail->districts;
     taken.goal_place = *goal;
     taken.goal = place_metres(goal);
-    if (lane_way_fit(&taken, trip_of(ends->navigator), ends->space) && taken.cost < COST_INFINITE &&
-        (!trail->count || footing_lets_on(ends->space, ends->footing, ends->pose, trail->edges[0]))) {
+    if (lane_way_fit(&taken, trip, ground) && taken.cost < COST_INFINITE &&
+        (next == trail->count || footing_lets_on(ground, &way->footing, &trip->position, trail->edges[next]))) {
         trail_release(way->trail);
         *way = taken;
     } else {
@@ -97,30 +90,66 @@ static void take_trail(const LaneEnds *ends, Trail *trail, const Place *goal) {
     }
 }
 
+/* The same for a new trail, whose steps are set. */
+static void take_trail(Navigator *navigator, const LaneEnds *ends, Trail *trail, const Place *goal) {
+    trail->goal = goal->node;
+    trail->goals = ends->potentials;
+    trail_price(trail, &ends->space->ground, attitude_of_place(goal));
+    follow(navigator, trail, 0, goal);
+}
+
 /* False without memory. */
-static bool take_old_trail(const LaneEnds *ends) {
-    const Way *old = old_way(ends->navigator);
+static bool take_old_trail(Navigator *navigator, const LaneEnds *ends) {
+    const Way *old = old_way(navigator);
+    const Graph *graph = ends->space->ground.graph;
     const Place *goal = old->trail ? goal_at(ends, old->trail->goal) : NULL;
-    if (!goal ||
-        footing_leg(ends->space->graph, ends->footing, ends->pose, (Expected){old->trail, old->next}) != old->next) {
+    if (!goal || footing_leg(graph, ends->footing, ends->pose, (Expected){old->trail, old->next}) != old->next) {
+        return true;
+    }
+    /* A contested way may have gone back to legs whose prices were not kept up to date. */
+    if (!(navigator->replan.concern & CONCERN_OWN_COST) && !old->contested) {
+        follow(navigator, trail_retain(old->trail), old->next, &old->goal_place);
+        return true;
+    }
+    if (trail_is_barred(old->trail, &ends->space->ground, old->next + 1)) {
         return true;
     }
     Trail *trail = trail_new(old->trail->count - old->next);
     for (uint32_t i = 0; trail && i < trail->count; i++) {
-        trail->legs[i].stance = old->trail->legs[old->next + i].stance;
+        trail->legs[i].step = old->trail->legs[old->next + i].step;
     }
     if (trail) {
-        take_trail(ends, trail, goal);
+        take_trail(navigator, ends, trail, goal);
     }
     return trail != NULL;
 }
 
-static SearchResult stay(const LaneEnds *ends, const Place *goal) {
+static SearchResult stay(Navigator *navigator, const LaneEnds *ends, const Place *goal) {
     Trail *trail = trail_new(0);
     if (trail) {
-        take_trail(ends, trail, goal);
+        take_trail(navigator, ends, trail, goal);
     }
     return trail ? SEARCH_FOUND : SEARCH_NO_MEMORY;
+}
+
+/* Begins the way's hindrances with those of the searches that are kept, and those that its ramps may meet. */
+static void heed_ends(const Navigator *navigator, const LaneEnds *ends) {
+    const AisleSpace *space = ends->space;
+    const Footing *footing = ends->footing;
+    if (ends->has_closed_goal) {
+        *space->hindrances = SIEVE_FULL;
+    } else if (!race_bytes(&navigator->race)) {
+        *space->hindrances = (Sieve){0};
+    }
+    if (footing->node != GRAPH_NONE) {
+        aisle_space_heed(space, footing->node, EDGES_OUT);
+    } else {
+        aisle_space_heed(space, space->ground.graph->edges[footing->edge].from, EDGES_OUT);
+        aisle_space_heed(space, space->ground.graph->edges[footing->edge].to, EDGES_OUT);
+    }
+    for (size_t i = 0; i < ends->goal_count; i++) {
+        aisle_space_heed(space, ends->goals[i].node, EDGES_IN);
+    }
 }
 
 static SearchResult ask(Navigator *navigator, int64_t *work) {
@@ -129,54 +158,72 @@ static SearchResult ask(Navigator *navigator, int64_t *work) {
     }
     LaneEnds ends;
     find_ends(navigator, &ends);
-    const bool closed = lane_start_is_closed(ends.space, ends.footing, ends.pose);
+    const bool closed = lane_start_is_closed(&ends.space->ground, ends.footing, ends.pose);
     if (closed || !ends.goal_count) {
         return finish_with(navigator, closed ? WAY_START_BLOCKED : WAY_GOAL_BLOCKED);
     }
     const Place *reached = goal_at(&ends, ends.footing->node);
     if (reached) {
-        return stay(&ends, reached);
+        return stay(navigator, &ends, reached);
     }
-    if (!take_old_trail(&ends)) {
+    if (!take_old_trail(navigator, &ends)) {
         return SEARCH_NO_MEMORY;
     }
     *work -= (int64_t)way_steps(&navigator->way) / 2;
     if (keeps_old_way(navigator)) {
         return SEARCH_FOUND;
     }
-    list_starts(&ends, &navigator->starts);
+    heed_ends(navigator, &ends);
+    terminals_restart(&navigator->starts);
     terminals_restart(&navigator->roots);
-    for (size_t i = 0; i < ends.goal_count; i++) {
-        lane_add_arrivals(ends.space, &ends.goals[i], &navigator->roots);
-    }
+    ramps_from_start(&ends, add_start, navigator);
+    ramps_to_goals(&ends, add_root, navigator);
     navigator->phase = NAVIGATOR_CATCHING_UP;
     return SEARCH_PAUSED;
 }
 
 static bool lower(const Navigator *navigator, Search *search, Rect fall, int64_t *work) {
-    return graph_space_lower(&navigator->lanes, search, fall, work);
+    return aisle_space_lower(&navigator->lanes, search, fall, work);
 }
 
-static uint32_t stance_to(const LaneEnds *ends, Edge target) {
-    LaneStart start = first_start(ends);
-    while (lane_start_next(&start) && (start.terminal.node != target.node || start.terminal.entry != target.cost)) {
+/* The context is the best so far, which has the node that is wanted. */
+static void keep_cheapest(void *context, const Ramp *ramp) {
+    Ramp *best = context;
+    if (ramp->terminal.node == best->terminal.node && ramp->terminal.entry < best->terminal.entry) {
+        *best = *ramp;
     }
-    return start.stance;
+}
+
+/* Returns the leg after them. */
+static TrailLeg *lay_steps(TrailLeg *legs, Span steps) {
+    for (uint32_t i = 0; i < steps.count; i++) {
+        legs[i].step = steps.first + i;
+    }
+    return legs + steps.count;
 }
 
 static SearchResult take_found(Navigator *navigator, const Edge *legs, size_t count) {
     LaneEnds ends;
     find_ends(navigator, &ends);
-    const size_t skipped = starts_on_node(&ends);
-    Trail *trail = trail_new((uint32_t)(count - skipped));
+    Ramp on = {.terminal = {legs[0].node, COST_INFINITE}};
+    Ramp off = {.terminal = {legs[count - 1].node, COST_INFINITE}};
+    ramps_from_start(&ends, keep_cheapest, &on);
+    ramps_to_goals(&ends, keep_cheapest, &off);
+    const Place *goal = on.goal ? on.goal : off.goal;
+    uint32_t steps = on.steps[0].count + on.steps[1].count + off.steps[0].count;
+    for (size_t i = 1; i < count; i++) {
+        steps += aisle_space_leg(ends.space, legs[i]).count;
+    }
+    Trail *trail = goal && on.terminal.entry < COST_INFINITE ? trail_new(steps) : NULL;
     if (!trail) {
         return SEARCH_NO_MEMORY;
     }
-    for (size_t i = skipped; i < count; i++) {
-        trail->legs[i - skipped].stance = i ? graph_space_stance(ends.space, legs[i]) : stance_to(&ends, legs[i]);
+    TrailLeg *next = lay_steps(lay_steps(trail->legs, on.steps[0]), on.steps[1]);
+    for (size_t i = 1; i < count; i++) {
+        next = lay_steps(next, aisle_space_leg(ends.space, legs[i]));
     }
-    take_trail(&ends, trail,
-               goal_at(&ends, cell_element(navigator->space->place(navigator->space, legs[count - 1].node))));
+    lay_steps(next, off.steps[0]);
+    take_trail(navigator, &ends, trail, goal);
     return SEARCH_FOUND;
 }
 

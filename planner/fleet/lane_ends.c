@@ -55,21 +55,32 @@ bool lane_start_next(LaneStart *start) {
     }
 }
 
-void lane_add_arrivals(const GraphSpace *space, const Place *goal, TerminalList *roots) {
+bool lane_arrival_next(LaneArrival *arrival) {
+    const GraphSpace *space = arrival->space;
     const Graph *graph = space->graph;
-    const uint32_t rank = graph->nodes[goal->node].rank;
+    const uint32_t rank = graph->nodes[arrival->node].rank;
     if (!space->by_stances) {
-        terminals_add(roots, (Terminal){rank, 0});
-        return;
+        arrival->terminal = (Terminal){rank, 0};
+        return !arrival->passed++;
     }
-    for (const Link *link = links_begin(&graph->in, rank); link < links_end(&graph->in, rank); link++) {
-        const Span stances = graph->edges[link->edge].stances;
-        for (uint32_t i = stances.first; i < stances.first + stances.count; i++) {
-            const Cost turn =
-                graph_space_turn(space, goal->node, stance_exit(graph, &graph->stances[i]), attitude_of_place(goal));
-            if (turn < COST_INFINITE) {
-                terminals_add(roots, (Terminal){i, turn});
-            }
+    const Link *links = links_begin(&graph->in, rank);
+    while (arrival->stances_left || links + arrival->passed < links_end(&graph->in, rank)) {
+        arrival->passed += !arrival->stances_left;
+        const Span stances = graph->edges[links[arrival->passed - 1].edge].stances;
+        arrival->stances_left = (arrival->stances_left ? arrival->stances_left : stances.count) - 1;
+        const uint32_t stance = stances.first + stances.count - 1 - arrival->stances_left;
+        const Attitude attitude = stance_exit(graph, &graph->stances[stance]);
+        arrival->terminal = (Terminal){stance, graph_space_turn(space, arrival->node, attitude, arrival->departure)};
+        if (arrival->terminal.entry < COST_INFINITE) {
+            return true;
         }
+    }
+    return false;
+}
+
+void lane_add_arrivals(const GraphSpace *space, const Place *goal, TerminalList *roots) {
+    for (LaneArrival arrival = {space, goal->node, .departure = attitude_of_place(goal)};
+         lane_arrival_next(&arrival);) {
+        terminals_add(roots, arrival.terminal);
     }
 }

@@ -21,5 +21,5 @@ bool lane_ways_alike(const Way *a, const Way *b);
 
 /* The metres that are left of a leg. */
 static inline double lane_way_leg_length(const Way *way, uint32_t leg) {
-    return trail_edge(way->trail, way->frame->graph, leg)->length * (leg == way->next ? way->ahead : 1);
+    return trail_step(way->trail, way->frame->graph, leg)->length * (leg == way->next ? way->ahead : 1);
 }

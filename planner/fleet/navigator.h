@@ -6,6 +6,7 @@
 #include "planner/fleet/ends.h"
 #include "planner/fleet/recording.h"
 #include "planner/map/change_log.h"
+#include "planner/search/aisle_space.h"
 #include "planner/search/lens.h"
 #include "planner/search/sprint.h"
 #include "planner/search/terminals.h"
@@ -61,7 +62,7 @@ typedef struct {
     size_t falls_told;
     const Space *space; /* one of the next three */
     GridSpace floor;
-    GraphSpace lanes;
+    AisleSpace lanes;
     Lens lens;
     Sighting sighting;
     RaceQuestion question;

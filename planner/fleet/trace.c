@@ -145,10 +145,9 @@ static void add_leg(Measurer *measurer, double length, Pace pace, bool is_ride) 
 static void measure_trail(Measurer *measurer, const Way *way) {
     const Graph *graph = way->frame->graph;
     for (uint32_t leg = way->next; leg < way->trail->count; leg++) {
-        const GraphEdge *edge = trail_edge(way->trail, graph, leg);
-        const bool is_ride = edge_is_ride(graph, edge);
-        add_leg(measurer, is_ride ? (double)edge->micrometres / GRAPH_MICROMETRES : lane_way_leg_length(way, leg),
-                way->trail->legs[leg].pace, is_ride);
+        const AisleStep *step = trail_step(way->trail, graph, leg);
+        add_leg(measurer, step->is_ride ? (double)step->micrometres / GRAPH_MICROMETRES : lane_way_leg_length(way, leg),
+                way->trail->legs[leg].pace, step->is_ride);
     }
 }
 

@@ -14,25 +14,41 @@ Trail *trail_new(uint32_t count) {
     return trail;
 }
 
+/* At the end of a leg, given the one after it. */
+static Cost turn_after(const Trail *trail, const GraphSpace *space, uint32_t leg, Attitude ending) {
+    const Graph *graph = space->graph;
+    const AisleStep *step = trail_step(trail, graph, leg);
+    const Attitude departure =
+        leg + 1 < trail->count ? stance_entry(graph, &graph->stances[trail->legs[leg + 1].stance]) : ending;
+    return graph_space_turn(space, step->to, stance_exit(graph, &graph->stances[step->stance]), departure);
+}
+
 void trail_price(Trail *trail, const GraphSpace *space, Attitude ending) {
     const Graph *graph = space->graph;
     Terrain *terrain = space->terrain;
-    Attitude departure = ending;
     Cost rest = 0;
+    trail->districts = (Sieve){0};
     for (uint32_t i = trail->count; i-- > 0;) {
         TrailLeg *leg = &trail->legs[i];
-        const Stance *stance = &graph->stances[leg->stance];
-        const GraphEdge *edge = &graph->edges[stance->edge];
-        const Cell cell = edge_cell(graph, stance->edge);
+        const AisleStep *step = trail_step(trail, graph, i);
+        const Cell cell = edge_cell(graph, step->edge);
         const Pace zoned = {terrain_tile(terrain, cell)->max_speeds[tile_offset_of(cell)], 0};
-        trail->edges[i] = stance->edge;
-        leg->pace = pace_stricter(zoned, (Pace){(float)edge->max_speed, edge->speed_percent});
-        leg->toll = lane_toll(terrain, graph, stance->edge, edge->micrometres);
-        leg->rest =
-            cost_min(rest + graph_space_turn(space, edge->to, stance_exit(graph, stance), departure), COST_INFINITE);
-        rest = lane_is_barred(terrain, graph, stance->edge) ? COST_INFINITE : leg->rest + leg->toll;
-        departure = stance_entry(graph, stance);
+        sieve_add(&trail->districts, step_district(graph, leg->step));
+        trail->edges[i] = step->edge;
+        leg->stance = step->stance;
+        leg->pace = pace_stricter(zoned, (Pace){step->max_speed, step->speed_percent});
+        leg->toll = lane_toll(terrain, graph, step->edge, step->micrometres);
+        leg->rest = cost_min(rest + (space->by_stances ? turn_after(trail, space, i, ending) : 0), COST_INFINITE);
+        rest = lane_is_barred(terrain, graph, step->edge) ? COST_INFINITE : leg->rest + leg->toll;
     }
+}
+
+bool trail_is_barred(const Trail *trail, const GraphSpace *space, uint32_t first) {
+    bool is_barred = false;
+    for (uint32_t i = first; !is_barred && i < trail->count; i++) {
+        is_barred = lane_is_barred(space->terrain, space->graph, trail->edges[i]);
+    }
+    return is_barred;
 }
 
 Trail *trail_retain(Trail *trail) {

@@ -23,6 +23,7 @@ Way way_begin(const Trip *trip, Terrain *terrain) {
         const GraphSpace space = trip_graph_space(trip, terrain);
         const size_t count = trip->has_goal ? trip_goal_nodes(trip, terrain->grid, nodes) : 0;
         way.footing = footing_find(&space, trip, (Expected){NULL, 0});
+        way.watch = (LaneWatch){.hindrances = SIEVE_FULL};
         goals = count ? (Places){nodes, count} : goals;
     }
     if (goals.count) {

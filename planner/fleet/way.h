@@ -52,9 +52,14 @@ typedef struct {
     bool direct;      /* from `start` straight to `goal` */
     bool is_free;     /* it has no path, and is its line */
     bool line_is_own; /* it was drawn along this path */
-    Rect bounds;      /* the path's, kept here for the changes that miss it */
-    Rect goals;       /* covers the cells where a way may end */
-    Rect watched[2];  /* any change near these may change how it starts, and how it ends */
+    union {
+        struct {
+            Rect bounds;     /* the path's, kept here for the changes that miss it */
+            Rect goals;      /* covers the cells where a way may end */
+            Rect watched[2]; /* any change near these may change how it starts, and how it ends */
+        };
+        LaneWatch watch; /* on a graph */
+    };
     uint32_t line_next;
     uint32_t left_out; /* of a free way or a trail: the last legs, which a trace is to leave out */
     Cell joint, last;

@@ -2,14 +2,10 @@
 
 #include "planner/search/landmarks.h"
 
-static const Adjacency *links_on(const Graph *graph, EdgeSide side) {
-    return side == EDGES_OUT ? &graph->out : &graph->in;
-}
-
 static uint32_t node_edges(const Space *space, Node node, EdgeSide side, Edge *edges) {
     const GraphSpace *lanes = (const GraphSpace *)space;
     const Graph *graph = lanes->graph;
-    const Adjacency *links = links_on(graph, side);
+    const Adjacency *links = graph_links(graph, side);
     uint32_t count = 0;
     for (const Link *link = links_begin(links, node); link < links_end(links, node); link++) {
         edges[count] = (Edge){link->rank, link->edge, lane_toll(lanes->terrain, graph, link->edge, link->micrometres)};
@@ -32,7 +28,7 @@ static uint32_t stance_edges(const Space *space, Node node, EdgeSide side, Edge 
     const GraphEdge *own_edge = &graph->edges[own->edge];
     const uint32_t joint = side == EDGES_OUT ? own_edge->to : own_edge->from;
     const uint32_t rank = graph->nodes[joint].rank;
-    const Adjacency *links = links_on(graph, side);
+    const Adjacency *links = graph_links(graph, side);
     uint32_t count = 0;
     for (const Link *link = links_begin(links, rank); link < links_end(links, rank); link++) {
         const uint32_t driven = side == EDGES_OUT ? link->edge : own->edge;
@@ -56,9 +52,9 @@ static uint32_t rank_of(const GraphSpace *space, Node node) {
 
 static Cost estimate(const Space *space, const Beacon *beacon, EdgeSide side, Node node) {
     const GraphSpace *lanes = (const GraphSpace *)space;
-    const Potentials *near = &lanes->graph->potentials[rank_of(lanes, beacon->node)];
-    const Potentials *far = &lanes->graph->potentials[rank_of(lanes, node)];
-    return landmarks_bound(lanes->graph, side == EDGES_OUT ? near : far, side == EDGES_OUT ? far : near);
+    const Potentials *potentials = lanes->graph->potentials;
+    return landmarks_estimate(lanes->graph, &potentials[rank_of(lanes, beacon->node)], side,
+                              &potentials[rank_of(lanes, node)]);
 }
 
 static Cell place(const Space *space, Node node) {
@@ -84,37 +80,4 @@ Node graph_space_after(const GraphSpace *space, uint32_t stance) {
 
 uint32_t graph_space_stance(const GraphSpace *space, Edge leg) {
     return space->by_stances ? leg.node : space->graph->edges[leg.heading].stances.first;
-}
-
-static bool lower_stances(const GraphSpace *space, Search *search, const GraphEdge *edge) {
-    bool whole = true;
-    for (uint32_t i = 0; whole && i < edge->stances.count; i++) {
-        whole = search_lower(search, &space->space, edge->stances.first + i);
-    }
-    return whole;
-}
-
-static bool lower_edge(const GraphSpace *space, Search *search, const GraphEdge *edge) {
-    const Graph *graph = space->graph;
-    const uint32_t from = graph->nodes[edge->from].rank;
-    if (!space->by_stances) {
-        return search_lower(search, &space->space, from) &&
-               search_lower(search, &space->space, graph->nodes[edge->to].rank);
-    }
-    bool whole = lower_stances(space, search, edge);
-    for (const Link *link = links_begin(&graph->in, from); whole && link < links_end(&graph->in, from); link++) {
-        whole = lower_stances(space, search, &graph->edges[link->edge]);
-    }
-    return whole;
-}
-
-bool graph_space_lower(const GraphSpace *space, Search *search, Rect area, int64_t *work) {
-    const Span elements = area_elements(area);
-    bool whole = true;
-    for (uint32_t i = elements.first; whole && i < elements.first + elements.count; i++) {
-        const GraphEdge *edge = element_edge(space->graph, i);
-        whole = !edge || lower_edge(space, search, edge);
-    }
-    *work -= elements.count;
-    return whole;
 }

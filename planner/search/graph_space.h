@@ -28,14 +28,20 @@ uint32_t graph_space_stance(const GraphSpace *space, Edge leg);
 /* COST_INFINITE if the turn is barred. */
 Cost graph_space_turn(const GraphSpace *space, uint32_t node, Attitude arrival, Attitude departure);
 
-/* As grid_space_lower. */
-bool graph_space_lower(const GraphSpace *space, Search *search, Rect area, int64_t *work);
+static inline const Adjacency *graph_links(const Graph *graph, EdgeSide side) {
+    return side == EDGES_OUT ? &graph->out : &graph->in;
+}
 
 static inline bool lane_is_barred(Terrain *terrain, const Graph *graph, uint32_t edge) {
     return terrain_moves(terrain, edge_cell(graph, edge)) & MOVES_BARRED;
 }
 
-/* What an edge costs, barred or not. At least 1, since a search needs edges that cost something. */
+/* At least 1, since a search needs edges that cost something. `weight` is as a terrain has it. */
+static inline Cost lane_cost(uint64_t micrometres, uint32_t weight) {
+    return micrometres * (WEIGHT_PLAIN + weight) + !micrometres;
+}
+
+/* What an edge costs, barred or not. */
 static inline Cost lane_toll(Terrain *terrain, const Graph *graph, uint32_t edge, uint64_t micrometres) {
-    return micrometres * (WEIGHT_PLAIN + terrain_weight(terrain, edge_cell(graph, edge))) + !micrometres;
+    return lane_cost(micrometres, terrain_weight(terrain, edge_cell(graph, edge)));
 }

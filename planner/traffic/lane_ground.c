@@ -183,7 +183,7 @@ static bool draw(const View *view, const Trip *trip, const Itinerary *itinerary,
         return false;
     }
     for (uint32_t i = 0; i < last; i++) {
-        trail->legs[i].stance = itinerary->points[i + 1].stop.stance;
+        trail->legs[i].step = lanes_of(view)->graph->stances[itinerary->points[i + 1].stop.stance].step;
     }
     trail->goal = goal == STOP_NONE ? way->goal_place.node : goal;
     trail_price(trail, lanes_of(view), ATTITUDE_ANY);
