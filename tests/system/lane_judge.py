@@ -110,12 +110,13 @@ class Judge:
     def __init__(self, network: Network, vehicle: Vehicle) -> None:
         self.network, self.vehicle, self.traits = network, vehicle, vehicle.traits
         bars_turns = any(key.startswith("rotation_at") for edge in network.edges.values() for key in edge)
-        self.orientations = [0, math.pi] if bars_turns else [0]
+        choices = [0, math.pi] if bars_turns else [0]
         self.open = {part for part in (*network.nodes, *network.edges) if network.is_open(part, self.traits)}
         self.exits: dict[str, list[Stance]] = {node: [] for node in network.nodes}
         for name, edge in network.edges.items():
             if {name, edge["from"], edge["to"]} <= self.open:
-                self.exits[edge["from"]] += [(name, orientation) for orientation in self.orientations]
+                orientations = [edge["orientation"]] if "orientation" in edge else choices
+                self.exits[edge["from"]] += [(name, orientation) for orientation in orientations]
 
     def turn(self, angle: float) -> float:
         return angle if angle == math.inf else angle / (math.pi / 2) * self.traits.get("turn_cost", 0)

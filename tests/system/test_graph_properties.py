@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Iterable
 from typing import Any
 
 from harness import LONG, SANITIZED, DaemonTest
@@ -9,7 +10,7 @@ from lane_judge import Json, Judge, Network, Stance, Vehicle, distance_to_line
 
 SITE = "/v1/maps/lanes"
 TYPES = ["tug", "fork"]
-SEEDS = 300 if LONG else 6 if SANITIZED else 12
+SEEDS = 600 if LONG else 6 if SANITIZED else 18
 ROUNDS = 80
 VEHICLES = 6
 SIDE_M = 30
@@ -18,29 +19,79 @@ SIDE_M = 30
 FLAVOURS = ["plain", "turns", "bars"]
 
 
-def random_network(dice: random.Random, flavour: str) -> Network:
+def random_nodes(dice: random.Random, count: int) -> Network:
     """On a lattice many routes tie."""
-    count = dice.choice([5, 12, 40, 90])
     spots = dice.sample([(x, y) for x in range(0, SIDE_M, 3) for y in range(0, SIDE_M, 3)], count)
-    nodes: dict[str, Json] = {f"n{i}": {"id": f"n{i}", "x": x, "y": y} for i, (x, y) in enumerate(spots)}
-    network = Network(nodes, {})
-    for name, node in nodes.items():
+    return Network({f"n{i}": {"id": f"n{i}", "x": x, "y": y} for i, (x, y) in enumerate(spots)}, {})
+
+
+def by_distance(network: Network, name: str, others: Iterable[str]) -> list[str]:
+    return sorted(others, key=lambda other: math.dist(network.point(name), network.point(other)))
+
+
+def add_edge(network: Network, ends: tuple[str, str], dice: random.Random, flavour: str, chance: float) -> None:
+    """`chance` is that of each of its extras."""
+    edge: Json = {"id": f"e{len(network.edges)}", "from": ends[0], "to": ends[1]}
+    extras = {
+        "length": dice.choice([0, 1, round(dice.uniform(0, 20), 3)]),
+        "cost": dice.choice([1.5, 4]),
+        "types": [dice.choice(TYPES)],
+        "loaded": dice.random() < 0.5,
+    }
+    if flavour == "bars":
+        extras |= {f"rotation_at_{end}": dice.choice(["none", "cw", "ccw"]) for end in ("start", "end")}
+    network.edges[edge["id"]] = edge | {key: extras[key] for key in extras if dice.random() < chance}
+
+
+def random_mesh(dice: random.Random, flavour: str) -> Network:
+    network = random_nodes(dice, dice.choice([5, 12, 40, 90]))
+    for name, node in network.nodes.items():
         if dice.random() < 0.05:
             node["types"] = [dice.choice(TYPES)]
-        near = sorted(nodes, key=lambda other: math.dist(network.point(name), network.point(other)))
+        near = by_distance(network, name, network.nodes)
         for other in dice.choices(near[flavour != "plain" : 6], k=dice.randint(1, 3)):
             for ends in [(name, other), (other, name)][: dice.randint(1, 2)]:
-                edge: Json = {"id": f"e{len(network.edges)}", "from": ends[0], "to": ends[1]}
-                extras = {
-                    "length": dice.choice([0, 1, round(dice.uniform(0, 20), 3)]),
-                    "cost": dice.choice([1.5, 4]),
-                    "types": [dice.choice(TYPES)],
-                    "loaded": dice.random() < 0.5,
-                }
-                if flavour == "bars":
-                    extras |= {f"rotation_at_{end}": dice.choice(["none", "cw", "ccw"]) for end in ("start", "end")}
-                network.edges[edge["id"]] = edge | {key: extras[key] for key in extras if dice.random() < 0.12}
+                add_edge(network, ends, dice, flavour, 0.12)
     return network
+
+
+def random_aisles(dice: random.Random, flavour: str) -> Network:
+    """Long aisles between few junctions, side by side or back to where they began; dead ends; or only a ring."""
+    count, junction_count = dice.choice([(7, 1), (14, 2), (30, 3), (50, 4), (70, 7)])
+    network = random_nodes(dice, count)
+    junctions, free = list(network.nodes)[:junction_count], list(network.nodes)[junction_count:]
+    ring = list(zip(junctions, junctions[1:] + junctions[:1]))
+    while free:
+        first, last = ring.pop() if ring else dice.choices(junctions, k=2)
+        chain = [first]
+        for _ in range(min(len(free), dice.choice([1, 2, 4, 7]) if junction_count > 1 else count)):
+            chain.append(dice.choice(by_distance(network, chain[-1], free)[:3]))
+            free.remove(chain[-1])
+        is_two_way = dice.random() < 0.5
+        chain += [] if is_two_way and dice.random() < 0.25 else [last]
+        for a, b in zip(chain, chain[1:]):
+            for ends in [(a, b), (b, a)][: 1 + (is_two_way != (dice.random() < 0.03))] * (1 + (dice.random() < 0.03)):
+                add_edge(network, ends, dice, flavour, 0.03)
+    for node in network.nodes.values():
+        if dice.random() < 0.02:
+            node["types"] = [dice.choice(TYPES)]
+    for edge in network.edges.values():
+        if flavour == "bars" and dice.random() < 0.9:
+            edge["orientation"] = dice.choice([0, 0, 0, math.pi])
+    return network
+
+
+def random_network(dice: random.Random, seed: int) -> Network:
+    """Any six seeds in a row give each flavour in each shape."""
+    return (random_aisles if seed % 2 else random_mesh)(dice, FLAVOURS[seed % len(FLAVOURS)])
+
+
+def spread_out(network: Network, dice: random.Random) -> Json:
+    """Its layout among far nodes with a loop each, so that an aisle's elements lie in several of the map's tiles."""
+    far = [{"id": f"far{i}", "x": -50 - i, "y": 0} for i in range(dice.choice([0, 0, 1200]))]
+    nodes = [*network.nodes.values(), *far]
+    edges = [*network.edges.values(), *({"from": node["id"], "to": node["id"]} for node in far)]
+    return {"nodes": dice.sample(nodes, len(nodes)), "edges": dice.sample(edges, len(edges))}
 
 
 def stances_of(route: Json) -> list[Stance]:
@@ -57,26 +108,28 @@ class GraphPropertyTest(DaemonTest):
         self.outcomes: set[str] = set()
         for seed in range(SEEDS):
             with self.subTest(seed=seed):
-                self.play(random.Random(seed), FLAVOURS[seed % len(FLAVOURS)])
+                self.play(seed)
         self.assertEqual(self.outcomes, {"ok", "arrived", "start_blocked", "goal_blocked", "unreachable"})
 
-    def play(self, dice: random.Random, flavour: str) -> None:
-        self.dice, self.flavour = dice, flavour
-        network = self.network = random_network(dice, flavour)
+    def play(self, seed: int) -> None:
+        dice = self.dice = random.Random(seed)
+        self.flavour = FLAVOURS[seed % len(FLAVOURS)]
+        network = self.network = random_network(dice, seed)
         self.dock = dice.sample(list(network.nodes), 3)
         self.vehicles: dict[str, Vehicle] = {}
         self.routes: dict[str, Json] = {}
         self.client.call("DELETE", SITE)
-        layout = {"nodes": list(network.nodes.values()), "edges": list(network.edges.values())}
-        self.client.ok("PUT", SITE, layout | {"stations": [{"station": "dock", "places": self.dock}]})
+        self.client.ok(
+            "PUT", SITE, spread_out(network, dice) | {"stations": [{"station": "dock", "places": self.dock}]}
+        )
         for number in range(VEHICLES):
             self.open(f"v{number}")
         for _ in range(ROUNDS):
             if dice.random() < 0.55:
                 self.check_change(dice.choices([self.post_delta, self.edit_zone], [3, 1])[0]())
             else:
-                moves = [self.drive, self.jump, self.send, self.reload, self.open]
-                dice.choices(moves, [8, 2, 2, 1, 1])[0](dice.choice(list(self.vehicles)))
+                moves = [self.drive, self.jump, self.send, self.reload, self.open, self.ask]
+                dice.choices(moves, [8, 2, 2, 1, 1, 1])[0](dice.choice(list(self.vehicles)))
 
     def take(self, route: Json) -> None:
         vehicle = self.vehicles[route["session"]]
@@ -216,6 +269,18 @@ class GraphPropertyTest(DaemonTest):
     def send(self, name: str) -> None:
         goal, self.vehicles[name].goals = self.pick_goal()
         self.take(self.client.ok("POST", f"{SITE}/sessions/{name}/goal", {"goal": goal}))
+
+    def ask(self, name: str) -> None:
+        """With a window, a plan visits every node of an aisle."""
+        goal, goals = self.pick_goal()
+        traits, start = self.vehicles[name].traits, self.dice.choice(list(self.network.nodes))
+        least = Judge(self.network, Vehicle(traits, goals, start)).cheapest()
+        for how in ({"algorithm": "astar"}, {"algorithm": "dijkstra", "window": 1000}):
+            plan = self.client.ok("POST", f"{SITE}/plan", {"start": start, "goal": goal, "vehicle": traits, **how})
+            if isinstance(least, str):
+                self.assertEqual(plan.get("reason"), least, (how, plan))
+            else:
+                self.assertAlmostEqual(plan["cost"], least, delta=2e-3, msg=(how, plan))
 
     def reload(self, name: str) -> None:
         traits = self.vehicles[name].traits

@@ -1,6 +1,7 @@
 """Vehicles on lanes."""
 
 import math
+import re
 from typing import Any
 
 from event_stream import EventStream
@@ -130,6 +131,73 @@ class GraphSessionTest(DaemonTest):
             rules = {"orientation": 0, "rotation_allowed": allowed}
             self.client.ok("PUT", YARD, layout(RING, be=rules, eb=rules))
             self.assertEqual(gist(self.open(pose(11, 0, yaw=0), "c")), expected)
+
+    def test_one_that_may_not_turn_round_on_a_lane_does_so_on_the_next_node_of_its_aisle(self) -> None:
+        line = {name: (10 * i, 0) for i, name in enumerate("abcde")}
+        edges = ["ab", "bc", "cd", "de", "ba", "cb", "dc", "ed"]
+        self.client.ok("PUT", YARD, layout(edges, line, **{edge: {"orientation": 0} for edge in edges}))
+        self.assertEqual(gist(self.open(pose(11, 0, yaw=0), "a")), ("cba", 29))
+        self.assertEqual(gist(self.open(pose(29, 0, yaw=math.pi), "e", turn_cost=1)), ("cde", 31))
+
+    def test_a_vehicle_turns_back_inside_an_aisle_where_a_curve_spares_it_a_turn(self) -> None:
+        spots = {"a": (-10, 0), "b": (0, 0), "c": (2, 0), "d": (12, 0), "e": (0, -10)}
+        hook = [pose(2, 0), pose(2, 1), pose(0, 1), pose(0, 0)]
+        curve = {"trajectory": {"knotVector": [0, 0, 0.3, 0.6, 1, 1], "controlPoints": hook}}
+        sweep = {
+            "trajectory": {
+                "knotVector": [0, 0, 0.3, 0.6, 1, 1],
+                "controlPoints": [pose(0, 0), pose(1, 0), pose(2, -1), pose(2, 0)],
+            }
+        }
+        self.client.ok("PUT", YARD, layout(["ab", "bc", "cb", "cd", "dc", "be"], spots, cb=curve, bc=sweep))
+        self.assertEqual(gist(self.open("a", "e", turn_cost=20))[0], "abcbe")
+
+    def test_a_fall_wakes_only_those_that_it_held_up(self) -> None:
+        def replans() -> int:
+            return int(
+                re.findall(r"\nfleetpath_replans_total (\d+)", self.client.call("GET", "/metrics").body.decode())[0]
+            )
+
+        # The way by c and d would be the shortest, but the search stops at the dear edge from d, and never sees cd.
+        spots = {
+            "a": (0, 0),
+            "b": (0, 10),
+            "c": (3, 0),
+            "d": (6, 0),
+            "e": (9, 0),
+            "f": (6, -3),
+            "g": (3, -3),
+            "h": (0, -3),
+        }
+        self.client.ok("PUT", YARD, layout(["ab", "be", "ah", "hc", "hg", "gc", "cd", "cf", "fd", "de"], spots))
+        self.change(edge="de", cost=20)
+        self.change(edge="cd", cost=2)
+        self.assertEqual(gist(self.open("a", "e"))[0], "abe")
+        before = replans()
+        self.assertEqual((self.change(edge="cd", cost=1), replans()), ([], before))
+        self.assertEqual([path for path, _ in self.change(edge="de", cost=1)], ["ahcde"])
+
+    def test_an_aisle_that_opens_beside_the_start_or_before_a_goal_is_taken(self) -> None:
+        spots = {name: (10 * i, 0) for i, name in enumerate("abcde")} | {"y": (0, 31), "z": (0, 30)}
+        self.client.ok(
+            "PUT", YARD, layout(["ab", "bc", "cd", "de", "ba", "cb", "dc", "ed", "ae"], spots, ae={"length": 1})
+        )
+        self.change(edge="ba", blocked=True)
+        self.assertEqual(gist(self.open("b", "e")), ("bcde", 30))
+        self.assertEqual(self.change(edge="ba", blocked=False), [("bae", 11)])
+        self.client.ok("DELETE", YARD)
+        self.client.ok(
+            "PUT", YARD, layout(["yz", "za", "ab", "bc", "ze", "ed"], spots) | {"stations": {"s": ["b", "e"]}}
+        )
+        self.change(edge="ab", blocked=True)
+        self.assertEqual(gist(self.open("y", "s")), ("yze", 51))
+        self.assertEqual(self.change(edge="ab", blocked=False), [("yzab", 41)])
+
+    def test_a_vehicle_that_slips_back_pays_what_the_lane_behind_it_costs_now(self) -> None:
+        self.open("a", "c")
+        self.report("b")
+        self.assertEqual(self.change(edge="ab", cost=3), [])
+        self.assertEqual(gist(self.report(pose(9, 0))), ("bc", 13))
 
     def test_turns_cost_from_the_start_s_yaw_to_the_goal_s(self) -> None:
         route = self.open(pose(0, 0, yaw=math.pi / 2), pose(10, 10.4, yaw=0), turn_cost=2)

@@ -104,7 +104,7 @@ class PlanTest(DaemonTest):
     def test_they_agree_with_sessions_on_graphs(self) -> None:
         for seed in range(SEEDS):
             dice = random.Random(seed)
-            network = random_network(dice, ["plain", "turns", "bars"][seed % 3])
+            network = random_network(dice, seed)
             self.upload({"nodes": list(network.nodes.values()), "edges": list(network.edges.values())})
             edges = dice.choices(list(network.edges), k=6)
             self.client.ok(

@@ -116,7 +116,6 @@ class WatchingTest(DaemonTest):
         self.assertEqual(len(legs), plan["stats"]["expanded"] - 1)
         self.assertEqual({tuple(leg[:2]) for leg in legs} - {tuple(leg[2:4]) for leg in legs}, {(3, 3)})
         self.client.ok("PUT", "/v1/maps/line", LINE)
-        plan = self.client.ok(
-            "POST", "/v1/maps/line/plan?trace=true", {"start": "a", "goal": "c", "algorithm": "astar"}
-        )
-        self.assertEqual(plan["trace"], {"nodes": ["a", "b"], "complete": True})
+        for how, nodes in (({"algorithm": "astar"}, ["a"]), ({"algorithm": "astar", "window": 1000}, ["a", "b"])):
+            plan = self.client.ok("POST", "/v1/maps/line/plan?trace=true", {"start": "a", "goal": "c", **how})
+            self.assertEqual(plan["trace"], {"nodes": nodes, "complete": True})
