@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.bench.http import fleets, questions, reports, stall, upload
+from tests.bench.http import calls, fleets, goals, questions, reports, stall, upload
 from tests.bench.http.trial import Trial
 from tests.system.harness import PROGRAM, Daemon
 
@@ -17,6 +17,8 @@ WORKLOADS = {
     "watched": fleets.watched,
     "upload": upload,
     "questions": questions,
+    "goals": goals,
+    "calls": calls,
 }
 
 
@@ -33,6 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--lane-peer", type=Path, action="append", default=[], metavar="LIBRARY", help="another baseline for the lanes"
     )
+    parser.add_argument("--calls", default="", metavar="PATTERN", help="only the rows of calls whose names match")
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
@@ -61,6 +64,7 @@ def main() -> None:
                     arguments.ros,
                     arguments.nodes,
                     arguments.lane_peer,
+                    arguments.calls,
                     arguments.rounds,
                     arguments.seed,
                 )

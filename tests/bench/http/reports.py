@@ -6,7 +6,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from tests.bench.http.trial import SITE, Trial, dispatch, position_reports
+from tests.bench.http.trial import SITE, Trial, cpu_ns, dispatch, position_reports, print_row
 from tests.system.nginx import run_nginx
 
 VEHICLES = 200
@@ -19,15 +19,6 @@ def constant_server(address: str) -> str:
     return f"keepalive_requests 100000000; server {{ listen {address}; return 200; }}"
 
 
-def cpu_ns(pid: int) -> int:
-    """User and system time of all its threads and children."""
-    total = 0
-    for thread in Path(f"/proc/{pid}/task").iterdir():
-        total += int((thread / "schedstat").read_text().split()[0])
-        total += sum(cpu_ns(int(child)) for child in (thread / "children").read_text().split())
-    return total
-
-
 def replay_cpu_us(pid: int, port: int, requests: Path, count: int) -> float:
     command = ["wrk", "-t1", f"-c{CONNECTIONS}", "-d120s", "--timeout", "60s", "-s", str(SCRIPT)]
     before_ns = cpu_ns(pid)
@@ -35,10 +26,6 @@ def replay_cpu_us(pid: int, port: int, requests: Path, count: int) -> float:
     spent_ns = cpu_ns(pid) - before_ns
     assert f"good replies: {count}\n" in output, f"not all of {count} reports were taken:\n{output}"
     return spent_ns / count / 1000
-
-
-def print_row(label: object, ours_us: float, theirs_us: float, ratio: float) -> None:
-    print(f"  {label!s:8} {ours_us:14.2f} {theirs_us:10.2f} {ratio:8.2f}", flush=True)
 
 
 def run(trial: Trial) -> None:

@@ -22,6 +22,7 @@ class Trial:
     ros_file: Path | None
     nodes: int | None
     lane_peers: list[Path]
+    calls: str
     rounds: int
     seed: int
 
@@ -33,6 +34,19 @@ class Trial:
         client.ok("PUT", SITE, self.map_file.read_bytes() if self.map_file else {"rows": warehouse_rows()})
         rows = client.ok("GET", f"{SITE}/export")["rows"]
         return [(x, y) for y, row in enumerate(rows) for x, letter in enumerate(row) if letter == "."]
+
+
+def cpu_ns(pid: int) -> int:
+    """User and system time of all its threads and children."""
+    total = 0
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        total += int((thread / "schedstat").read_text().split()[0])
+        total += sum(cpu_ns(int(child)) for child in (thread / "children").read_text().split())
+    return total
+
+
+def print_row(label: object, ours_us: float, theirs_us: float, ratio: float) -> None:
+    print(f"  {label!s:8} {ours_us:14.2f} {theirs_us:10.2f} {ratio:8.2f}", flush=True)
 
 
 def p99(latencies: list[float]) -> float:
