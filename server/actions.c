@@ -117,7 +117,7 @@ Waiter action_waiter(const Daemon *daemon, Call *call, uint64_t failures_before)
     const bool is_directed = call->effects.grid && call->effects.grid->traffic.enabled;
     if (command->kind == COMMAND_REPORT && !is_directed && waiter.commit > daemon->store.finished) {
         waiter.commit = 0;
-        for (size_t i = 0; i < command->report_count; i++) {
+        for (size_t i = 0; i < command->report_count && waiter.commit < tenant->record.last_commit; i++) {
             const uint64_t commit = store_commit_for(&daemon->store, &tenant->record, &command->reports[i].session);
             waiter.commit = commit > waiter.commit ? commit : waiter.commit;
         }

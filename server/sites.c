@@ -67,6 +67,9 @@ static void remove_tenant(Sites *sites, Tenant *tenant) {
 static void on_trip(void *context, const Id *session, const Trip *trip, bool routine) {
     Tenant *tenant = context;
     store_put_session(tenant->sites->store, &tenant->record, session, trip, routine);
+    if (tenant->events && tenant->events->streams) {
+        store_ask_for(tenant->sites->store, tenant->record.last_commit);
+    }
 }
 
 static void on_route(void *context, const Route *route, RouteNews news) {

@@ -10,10 +10,10 @@
 enum { RETIRED_BUCKETS = 4096 };
 
 typedef struct {
-    Id id;
-    Trip trip;
-    bool deleted;
     UT_hash_handle hh;
+    Id id;
+    bool deleted;
+    Trip trip;
 } SessionWrite;
 
 /* The state to write, not a history: a later write replaces an earlier one. */

@@ -46,7 +46,6 @@ static void fail_record(Store *store, Record *record) {
 
 static void note_vital(Store *store, Record *record) {
     list_record(store, record);
-    store->wanted = true;
     store->last_vital = store->finished + 1 + store->out;
     record->last_commit = store->last_vital;
 }
@@ -54,6 +53,7 @@ static void note_vital(Store *store, Record *record) {
 static void note_map_write(Store *store, Record *record) {
     note_vital(store, record);
     record->map_commit = record->last_commit;
+    store->wanted = true;
 }
 
 void store_put_map(Store *store, Record *record, const Map *map, const Grid *upload) {
@@ -143,11 +143,16 @@ uint64_t store_commit_for(const Store *store, const Record *record, const Id *se
     return is_out && record->map_commit <= store->finished ? store->finished + 1 : record->map_commit;
 }
 
+void store_ask_for(Store *store, uint64_t commit) {
+    store->wanted |= commit > store->finished + store->out;
+}
+
 bool store_wait(Store *store, Waiter *waiter) {
     waiter->failed = false;
     if (waiter->commit <= store->finished) {
         return false;
     }
+    store_ask_for(store, waiter->commit);
     DL_APPEND(store->waiters, waiter);
     return true;
 }

@@ -1,7 +1,8 @@
 /* Keeps maps and sessions on disk. These calls are for the loop; a thread of its own does the writing.
  *
  * Commits are numbered, and one is out at a time: what arrives meanwhile is gathered for the next. Whatever reveals a
- * write waits for its commit. Routine position reports are written behind, and nothing waits for them. */
+ * write waits for its commit. A session's write is sent only once something does, so that a batch of new goals is one
+ * commit however slowly its plans come in. Routine position reports are written behind, and nothing waits for them. */
 #pragma once
 
 #include "planner/map/map.h"
@@ -45,7 +46,7 @@ typedef struct {
     Record *listed;      /* those with something gathered, or waiting for a reload */
     Staging *stagings;
     Waiter *waiters;
-    bool wanted;  /* something vital is gathered */
+    bool wanted;  /* something gathered is needed on disk */
     bool overdue; /* it is time for the rest too */
     bool out, failing, running, quit;
     Commit commit;
@@ -61,7 +62,7 @@ typedef struct {
 bool store_open(Store *store, const char *directory, Budget *budget);
 bool store_start(Store *store, uv_loop_t *loop, StoreListener listener);
 
-/* Sends what is gathered, if no commit is out. Call it after each round of writes. */
+/* Sends what is gathered, if that is wanted and no commit is out. Call it after each round of writes. */
 void store_flush(Store *store);
 
 /* Sends routine writes as well, and says whether all are on disk or given up. */
@@ -94,6 +95,9 @@ void store_put_session(Store *store, Record *record, const Id *session, const Tr
 
 /* The commit that an answer about this session must wait for. */
 uint64_t store_commit_for(const Store *store, const Record *record, const Id *session);
+
+/* For one that waits for a commit without a Waiter. */
+void store_ask_for(Store *store, uint64_t commit);
 
 /* Returns false, and calls nothing, if waiter->commit has already come back. */
 bool store_wait(Store *store, Waiter *waiter);
