@@ -4,6 +4,7 @@
 #include "api/handlers.h"
 #include "api/inflate.h"
 #include "api/json_body.h"
+#include "api/json_memory.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -147,9 +148,8 @@ static bool decompress(Call *call) {
     return inflated;
 }
 
-bool call_weigh(Call *call, size_t *bytes) {
+bool call_weigh(Call *call) {
     const BodyKind kind = call->endpoint->body;
-    *bytes = 0;
     if (call->body.failed) {
         return problem_no_memory(&call->problem);
     }
@@ -157,7 +157,7 @@ bool call_weigh(Call *call, size_t *bytes) {
         return false;
     }
     const bool is_json = kind == BODY_JSON || (kind == BODY_MAP && upload_is_json(body_text(call)));
-    return !is_json || json_body_weigh(body_text(call), &call->settings->limits, bytes, &call->problem);
+    return !is_json || json_body_weigh(body_text(call), &call->settings->limits, &call->tree_bytes, &call->problem);
 }
 
 bool call_read(Call *call) {
@@ -173,6 +173,7 @@ bool call_read(Call *call) {
     command->dry_run = query->dry_run;
     command->survey.same_frame = query->same_frame;
     bool read = true;
+    json_slab_open(call->tree_bytes);
     if (endpoint->body == BODY_MAP) {
         const Reader reader = {&call->settings->limits, call->budget, &call->problem, &call->warnings, command->now_ms};
         read = upload_read(body_text(call), &reader, &command->survey) &&
@@ -184,6 +185,7 @@ bool call_read(Call *call) {
     } else if (endpoint->read) {
         read = endpoint->read(call, NULL);
     }
+    json_slab_close();
     buffer_free(&call->body);
     return read;
 }

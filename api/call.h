@@ -72,7 +72,8 @@ struct Call {
     const char *if_none_match; /* may be NULL */
     bool compressed, may_write;
     Buffer body, warnings;
-    Command command; /* the server sets its time */
+    size_t tree_bytes; /* about what call_read needs beside the body */
+    Command command;   /* the server sets its time */
     RefusedReport *refused;
     size_t refused_count;
 
@@ -97,8 +98,8 @@ bool call_admits_body(Call *call, uint64_t bytes);
 
 bool call_is_compressed(const Call *call);
 
-/* Inflates the body if need be, and estimates the memory that call_read needs beside it. */
-bool call_weigh(Call *call, size_t *bytes);
+/* Inflates the body if need be, and sets tree_bytes. */
+bool call_weigh(Call *call);
 
 /* Turns the body into the command, and frees the body. */
 bool call_read(Call *call);

@@ -47,10 +47,9 @@ const Reply *desk_send(Desk *desk, const char *line, Text body) {
     char method[16];
     const size_t length = strcspn(line, " ");
     snprintf(method, sizeof method, "%.*s", (int)length, line);
-    size_t weight = 0;
     if (call_route(call, method, line + length + (line[length] == ' '), NULL) && call_admits_body(call, body.size)) {
         buffer_add(&call->body, body.data, body.size);
-        if (call_weigh(call, &weight) && call_read(call)) {
+        if (call_weigh(call) && call_read(call)) {
             act(desk);
         }
     }

@@ -1,9 +1,9 @@
 #include "api/json_body.h"
 
 #include "api/formats/text_file.h"
+#include "api/json_memory.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* What jansson 2.14 allocates, with malloc's own overhead. */
 enum { OBJECT_BYTES = 230, ARRAY_BYTES = 130, MEMBER_BYTES = 80, VALUE_BYTES = 56 };
@@ -75,31 +75,22 @@ static void explain(Text body, const json_error_t *error, Problem *problem) {
     }
 }
 
-static _Thread_local bool allocation_failed;
-
-static void *allocate(size_t size) {
-    void *memory = malloc(size);
-    allocation_failed |= !memory;
-    return memory;
-}
-
-__attribute__((constructor)) static void watch_allocations(void) {
-    json_set_alloc_funcs(allocate, free);
-}
-
 /* jansson reports a failed allocation as a syntax error, or goes on without a letter of a string. */
-static json_t *load(Text text, json_error_t *error) {
-    allocation_failed = false;
-    json_t *root = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, error);
-    if (allocation_failed) {
-        json_decref(root);
-        return NULL;
+static bool load(Text text, json_t **root, json_error_t *error) {
+    json_memory_has_failed();
+    *root = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, error);
+    if (json_memory_has_failed()) {
+        json_decref(*root);
+        *root = NULL;
+        return false;
     }
-    return root;
+    return true;
 }
 
 json_t *json_read_own(const char *text) {
-    return load((Text){text, strlen(text)}, NULL);
+    json_t *root = NULL;
+    load((Text){text, strlen(text)}, &root, NULL);
+    return root;
 }
 
 json_t *json_body_parse(Text body, Problem *problem) {
@@ -107,8 +98,8 @@ json_t *json_body_parse(Text body, Problem *problem) {
         return NULL;
     }
     json_error_t error;
-    json_t *root = load(body, &error);
-    if (allocation_failed) {
+    json_t *root = NULL;
+    if (!load(body, &root, &error)) {
         problem_no_memory(problem);
     } else if (!root) {
         explain(body, &error, problem);

@@ -200,16 +200,15 @@ static void finish_read(Job *job) {
 }
 
 static bool run_weigh(Job *job, int64_t *work) {
-    Exchange *exchange = exchange_of(job);
     *work -= job->unsliced_work;
-    call_weigh(&exchange->call, &exchange->tree_bytes);
+    call_weigh(&exchange_of(job)->call);
     return true;
 }
 
 static void finish_weigh(Job *job) {
     Exchange *exchange = exchange_of(job);
     const Call *call = &exchange->call;
-    if (call->problem.code || !set_reservation(exchange, call->body.size + exchange->tree_bytes, true)) {
+    if (call->problem.code || !set_reservation(exchange, call->body.size + call->tree_bytes, true)) {
         write_reply(exchange);
     } else {
         queue_job(exchange, run_read, finish_read,

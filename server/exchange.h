@@ -24,7 +24,7 @@ struct Exchange {
     Stream *stream; /* the reply's body, if set */
     Id id;
     uint64_t started_ns, failures_before;
-    size_t reserved_bytes, tree_bytes;
+    size_t reserved_bytes;
     Job job;
     Waiter waiter;
     Staging staging;

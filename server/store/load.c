@@ -4,6 +4,7 @@
 #include "api/formats/frame_json.h"
 #include "api/formats/graph/graph_json.h"
 #include "api/json_body.h"
+#include "api/json_memory.h"
 #include "api/traffic_json.h"
 #include "api/trip_json.h"
 
@@ -40,9 +41,14 @@ static bool take_json(Loader *loader, sqlite3_stmt *row, bool flag, const char *
     if (!json || text_checksum(name_in(row), text, flag) != sqlite3_column_int64(row, 2)) {
         return damaged(loader, what);
     }
+    static const Limits NONE = {.max_json_depth = UINT32_MAX, .max_json_values = UINT64_MAX};
+    size_t tree_bytes = 0;
+    json_body_weigh(text, &NONE, &tree_bytes, &loader->problem);
+    json_slab_open(tree_bytes);
     const Field root = field_root(json_body_parse(text, &loader->problem), &loader->problem);
     const bool taken = root.value && take(loader, &root, row);
     json_decref(root.value);
+    json_slab_close();
     return taken || (loader->problem.code == PROBLEM_NO_MEMORY ? out_of_memory(loader) : damaged(loader, what));
 }
 
