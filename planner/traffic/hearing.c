@@ -227,6 +227,7 @@ static Mover *seat(Traffic *traffic, Session *session, Kind *kind, const Trip *t
         return NULL;
     }
     session->mover = mover;
+    mover->stop_count = mover->holding.itinerary->count;
     take_orders(mover, trip);
     mover->heard_ms = traffic->now_ms;
     mover->granted_at = traffic->beat;

@@ -95,6 +95,7 @@ void mover_adopt(Mover *mover, Itinerary *itinerary) {
     holding->at = 0;
     itinerary_release(holding->itinerary);
     holding->itinerary = itinerary;
+    mover->stop_count = itinerary->count;
     mover->is_dirty = true;
 }
 

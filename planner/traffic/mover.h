@@ -38,7 +38,8 @@ struct Mover {
     View *view;
     Orders orders;
     Holding holding;
-    WayStatus status; /* WAY_OK if its itinerary leads to a goal */
+    uint32_t stop_count; /* of its itinerary, which is far off in memory too */
+    WayStatus status;    /* WAY_OK if its itinerary leads to a goal */
     bool has_new_goal, is_stale, has_arrived, was_at_goal, is_silent, is_settled;
     bool is_deflected; /* its forecast begins with a step that it was pushed to */
     bool is_jammed;    /* no plan was found for it, so it pushes nobody */
@@ -118,7 +119,7 @@ static inline bool mover_is_scripted(const Mover *mover) {
 
 /* Whether its forecast goes on from the end of its release. */
 static inline bool mover_wants_on(const Mover *mover) {
-    return mover->holding.end + 1 < mover->holding.itinerary->count && !mover->has_arrived;
+    return mover->holding.end + 1 < mover->stop_count && !mover->has_arrived;
 }
 
 /* Whether it has steps left that it is expected to drive. */

@@ -199,7 +199,7 @@ static void sum_up(Traffic *traffic) {
     counters->waiting = counters->stuck = counters->silent = 0;
     traffic->deadline_ms = 0;
     for (Mover *mover = traffic->movers; mover; mover = mover->next) {
-        if (mover->next) {
+        if (mover->next && mover->next->is_dirty) {
             __builtin_prefetch(mover_trip(mover->next)->release);
             __builtin_prefetch(mover->next->holding.itinerary->points + mover->next->holding.at);
         }

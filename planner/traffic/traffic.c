@@ -200,8 +200,8 @@ bool traffic_publish(Traffic *traffic, bool is_heard) {
     for (Mover *mover = traffic->movers; mover; mover = mover->next) {
         mover->listed_in = NULL;
         mover->has_changed = mover->bulletin && mover->is_news;
-        mover->session->unannounced |= mover->has_changed && !is_heard;
         if (mover->bulletin) {
+            mover->session->unannounced |= mover->has_changed && !is_heard;
             host->searches.counters.expanded += mover->guide.expanded;
             bulletin_publish(mover);
         }
