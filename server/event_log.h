@@ -18,6 +18,17 @@ typedef struct {
 typedef struct Stream Stream;
 typedef struct EventLog EventLog;
 
+enum { RECENT_TEXTS = 512, RECENT_TEXT_BYTES = 2000 };
+
+/* An event as one stream wrote it, for the others that are about to. */
+typedef struct {
+    const EventLog *log;
+    uint64_t id;
+    RouteStyle style;
+    size_t size;
+    char text[RECENT_TEXT_BYTES];
+} RecentText;
+
 /* What all logs share. */
 typedef struct {
     const Store *store;
@@ -25,6 +36,7 @@ typedef struct {
     EventLog *stirred; /* those whose sleeping streams may have something to send */
     size_t stream_count;
     size_t snapshot_bytes; /* of the routes that streams have yet to send */
+    RecentText *texts;     /* RECENT_TEXTS of them, by id; NULL until streams share a log */
 } EventHub;
 
 typedef enum {

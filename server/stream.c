@@ -77,7 +77,11 @@ static void stream_free(Stream *stream) {
 
 void stream_close(Stream *stream) {
     DL_DELETE(stream->log->streams, stream);
-    stream->log->hub->stream_count--;
+    EventHub *hub = stream->log->hub;
+    if (--hub->stream_count == 0) {
+        free(hub->texts);
+        hub->texts = NULL;
+    }
     count_smooth_readers(stream, -1);
     stream->closed = true;
     if (stream->phase != STREAM_AWAITING_ROUTES) {
@@ -140,13 +144,45 @@ static void send_next_route(Stream *stream) {
     stream->phase = STREAM_FOLLOWING;
 }
 
+static bool styles_equal(RouteStyle a, RouteStyle b) {
+    return a.form == b.form && a.no_path == b.no_path && a.stats == b.stats && a.vehicle == b.vehicle;
+}
+
+/* NULL for a stream that is alone, or without memory. */
+static RecentText *recent_text(const EventLog *log, uint64_t id) {
+    EventHub *hub = log->hub;
+    if (!log->streams->next) {
+        return NULL;
+    }
+    hub->texts = hub->texts ? hub->texts : calloc(RECENT_TEXTS, sizeof(RecentText));
+    return hub->texts ? &hub->texts[id % RECENT_TEXTS] : NULL;
+}
+
+static void send_route_event(Stream *stream, uint64_t id, const Event *event) {
+    Buffer *out = &stream->out;
+    RecentText *recent = recent_text(stream->log, id);
+    if (recent && recent->log == stream->log && recent->id == id && styles_equal(recent->style, stream->style)) {
+        buffer_add(out, recent->text, recent->size);
+        return;
+    }
+    const size_t start = out->size;
+    event_write_route(out, id, event->kind, &event->route, stream->style);
+    if (recent && !out->failed && out->size - start <= sizeof recent->text) {
+        recent->log = stream->log;
+        recent->id = id;
+        recent->style = stream->style;
+        recent->size = out->size - start;
+        memcpy(recent->text, out->data + start, recent->size);
+    }
+}
+
 static void send_next_event(Stream *stream) {
     const uint64_t id = stream->next_id++;
     const Event *event = event_log_at(stream->log, id);
     if (event->data_size) {
         event_write(&stream->out, id, event->kind, (Text){event->data, event->data_size});
     } else {
-        event_write_route(&stream->out, id, event->kind, &event->route, stream->style);
+        send_route_event(stream, id, event);
     }
     stream->ended |= event->kind == EVENT_MAP_REMOVED;
 }
