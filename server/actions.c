@@ -1,5 +1,7 @@
 #include "server/actions.h"
 
+#include "planner/traffic/traffic.h"
+
 #include <inttypes.h>
 
 void refuse_unstored(Call *call) {
@@ -55,7 +57,7 @@ static void delete_map(Tenant *tenant, Call *call) {
     if (!expectation_holds(&call->command.expectation, version)) {
         call->effects.status = STATUS_STALE_VERSION;
         call->effects.version = version;
-    } else if (!call->query.force && site_has_steps_released(tenant->site, &call->effects.fault)) {
+    } else if (!call->query.force && fleet_may_be_moving(site_fleet(tenant->site), &call->effects.fault)) {
         call->effects.status = STATUS_IS_RELEASED;
     } else {
         sites_delete(tenant);

@@ -5,79 +5,9 @@
 #include "planner/array.h"
 #include "planner/ask/matrix.h"
 #include "planner/ask/plan.h"
-#include "planner/traffic/traffic.h"
+#include "planner/site/change.h"
 
 #include <utlist.h>
-
-/* Comparing a cell with an upload's takes a fraction of a search's unit of work. */
-enum { UPLOADED_CELLS_PER_WORK = 16 };
-
-struct Site {
-    Fleet fleet;
-    SiteListener listener;
-    Traffic *traffic;
-    Effects *queue;      /* in order */
-    size_t in_hand;      /* how many at its head are being worked out */
-    size_t strict_count; /* of those in it that no report may pass */
-    size_t fleet_count;  /* of the commands that sessions may still be working on */
-    size_t users;
-    bool is_rehearsal;
-    int64_t next_expiry_ms, traffic_deadline_ms;
-    Leftovers leftovers;
-    Map map;
-};
-
-Site *site_new(Host *host, Grid *grid, const SiteOptions *options) {
-    Site *site = calloc(1, sizeof *site);
-    if (!site || !search_pool_reserve(&host->searches, sizeof *site)) {
-        free(site);
-        return NULL;
-    }
-    site->users = 1;
-    site->listener = options->listener;
-    site->map.grid = grid_retain(grid);
-    site->map.version = options->version;
-    site->next_expiry_ms = grid_next_expiry(grid);
-    site->fleet.host = host;
-    site->fleet.kinds.pool = &host->searches.kinds;
-    site->fleet.map = &site->map;
-    site->fleet.listener = options->listener.fleet;
-    site->fleet.revision_floor = options->revision_floor;
-    return site;
-}
-
-static void site_release(Site *site) {
-    if (--site->users == 0) {
-        traffic_free(site->traffic);
-        fleet_free(&site->fleet);
-        search_pool_adjust(&site->fleet.host->searches, sizeof *site, 0);
-        leftovers_tidy(&site->leftovers, NULL);
-        block_history_clear(&site->map.history);
-        grid_release(site->map.grid);
-        free(site);
-    }
-}
-
-void site_close(Site *site) {
-    atomic_store(&site->fleet.closed, true);
-    site_release(site);
-}
-
-const Map *site_map(const Site *site) {
-    return &site->map;
-}
-
-Fleet *site_fleet(Site *site) {
-    return &site->fleet;
-}
-
-int64_t site_next_expiry(const Site *site) {
-    return expiry_first(site->next_expiry_ms, site->traffic_deadline_ms);
-}
-
-bool site_has_steps_released(const Site *site, Fault *fault) {
-    return fleet_may_be_moving(&site->fleet, fault);
-}
 
 /* The site that a command acts on. */
 static Site *stage_of(const Effects *effects) {
@@ -98,103 +28,11 @@ static void conclude(Effects *effects, Status status) {
     batch_release(site->fleet.host, &effects->batch);
 }
 
-static Status make_update(Effects *effects) {
-    const Command *command = effects->command;
-    const bool cells_meant = command->wishes.cells_meant;
-    const DeltaContext context = {command->now_ms, cells_meant, effects->bodies, effects->body_count};
-    switch (command->kind) {
-    case COMMAND_DELTA:
-        return grid_edit(effects->grid, &command->delta, &context, &effects->update, &effects->fault);
-    case COMMAND_REPLACE:
-        return grid_replace(effects->grid, &command->survey, &effects->update, &effects->fault);
-    case COMMAND_ENTRY:
-        return grid_edit_entry(effects->grid, command->roster, &command->name, command->entry, cells_meant,
-                               &effects->update, &effects->fault);
-    case COMMAND_TRAFFIC:
-        return grid_edit_traffic(effects->grid, &command->traffic, &effects->update);
-    default:
-        return grid_expire(effects->grid, command->now_ms, &effects->update);
-    }
-}
-
-static uint64_t edit_work(const Command *command, const Grid *grid) {
-    if (command->kind == COMMAND_DELTA) {
-        return delta_weight(&command->delta, grid) / EDITED_CELLS_PER_WORK;
-    }
-    if (command->kind == COMMAND_REPLACE) {
-        return rect_cells(grid_bounds(command->survey.grid)) / UPLOADED_CELLS_PER_WORK;
-    }
-    if (command->kind == COMMAND_EXPIRE) {
-        return grid->layers[GRID_BLOCKS]->tiles_in_use * TILE_CELLS / UPLOADED_CELLS_PER_WORK;
-    }
-    const bool is_zone = command->entry && command->roster == ROSTER_ZONES;
-    return is_zone ? where_weight(&((const Zone *)command->entry)->where, grid) / EDITED_CELLS_PER_WORK : 0;
-}
-
 static bool run_edit(Job *job, int64_t *work) {
     Effects *effects = CONTAINER_OF(job, Effects, job);
     *work -= job->unsliced_work;
-    effects->status = make_update(effects);
+    effects->status = change_prepare(effects);
     return true;
-}
-
-static Status commit_edit(Site *site, Effects *effects) {
-    GridUpdate *update = &effects->update;
-    const Command *command = effects->command;
-    const bool changes = update->changed || command->kind == COMMAND_REPLACE;
-    const bool keeps_traffic = site->traffic && traffic_outlasts(site->map.grid, update->grid);
-    const bool begins_traffic = update->grid->traffic.enabled && !keeps_traffic;
-    Traffic *traffic = begins_traffic ? traffic_new(&site->fleet, update->grid, site->is_rehearsal) : NULL;
-    if ((begins_traffic && !traffic) ||
-        !grid_update_reach(site->map.grid, update, kinds_widest_radius(&site->fleet.kinds)) ||
-        !fleet_mark(&site->fleet, update, &effects->batch)) {
-        traffic_free(traffic);
-        return STATUS_NO_MEMORY;
-    }
-    if (keeps_traffic) {
-        traffic_note_update(site->traffic, site->map.grid, update);
-    } else {
-        traffic_free(site->traffic);
-        site->traffic = traffic;
-        site->traffic_deadline_ms = 0;
-    }
-    effects->changed = update->changed;
-    effects->walls_kept = update->walls_kept;
-    Grid *before = site->map.grid;
-    block_history_add(&site->map.history, site->map.version, before, update->grid);
-    site->map.grid = grid_retain(update->grid);
-    site->map.version += changes;
-    leftovers_tidy(&site->leftovers, update->grid);
-    site->next_expiry_ms = grid_next_expiry(update->grid);
-    change_log_append(&site->map.log, &update->falls);
-    if (site->listener.map_changed && (changes || update->renewed)) {
-        site->listener.map_changed(site->listener.fleet.context, &site->map, changes ? before : NULL, command);
-    }
-    grid_release(before);
-    fleet_wake(&effects->batch);
-    return STATUS_OK;
-}
-
-/* A dry run is a real one on a copy of the site, which nobody listens to. */
-static Status rehearse_edit(const Site *site, Effects *effects) {
-    Site *copy = site_new(site->fleet.host, site->map.grid, &(SiteOptions){.version = site->map.version});
-    effects->rehearsal = copy;
-    if (!copy) {
-        return STATUS_NO_MEMORY;
-    }
-    copy->is_rehearsal = true;
-    const Status status = fleet_copy(&copy->fleet, &site->fleet);
-    return status == STATUS_OK ? commit_edit(copy, effects) : status;
-}
-
-static Status settle_edit(Site *site, Effects *effects) {
-    const Command *command = effects->command;
-    const bool carries = command->kind == COMMAND_REPLACE && survey_carries(&command->survey, site->map.grid->frame);
-    Status status = fleet_check(&site->fleet, effects->update.grid, carries, &effects->fault);
-    if (status == STATUS_OK) {
-        status = traffic_check(&site->fleet, effects->update.grid, command->wishes.force, &effects->fault);
-    }
-    return status != STATUS_OK ? status : command->dry_run ? rehearse_edit(site, effects) : commit_edit(site, effects);
 }
 
 bool expectation_holds(const Expectation *expectation, uint64_t version) {
@@ -301,7 +139,7 @@ static void finish_edit(Job *job) {
     Effects *effects = CONTAINER_OF(job, Effects, job);
     Site *site = effects->site;
     Status status = is_closed(site) ? STATUS_CLOSED : effects->status;
-    status = status == STATUS_OK ? settle_edit(site, effects) : status;
+    status = status == STATUS_OK ? change_settle(site, effects) : status;
     if (status != STATUS_OK || !fleet_is_directed(&stage_of(effects)->fleet)) {
         end_first(site, status);
     } else if (!begin_turn(site)) {
@@ -317,7 +155,7 @@ static void begin_edit(Site *site, Effects *effects) {
     } else if (!fleet_bodies(&site->fleet, &command->delta.source, &effects->bodies, &effects->body_count)) {
         end_first(site, STATUS_NO_MEMORY);
     } else {
-        const uint64_t work = edit_work(command, site->map.grid);
+        const uint64_t work = change_work(command, site->map.grid);
         effects->grid = grid_retain(site->map.grid);
         effects->job = (Job){.run = run_edit, .finish = finish_edit, .unsliced_work = (int64_t)work};
         job_queue_push(&site->fleet.host->jobs, &effects->job);

@@ -113,8 +113,5 @@ int64_t site_next_expiry(const Site *site);
 /* Frees what a command owns when its parts came from malloc. */
 void command_free(Command *command);
 
-/* Whether any vehicle may be away from where it last reported itself. `fault` then names one. */
-bool site_has_steps_released(const Site *site, Fault *fault);
-
 const Map *site_map(const Site *site);
 Fleet *site_fleet(Site *site);

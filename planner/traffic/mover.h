@@ -147,6 +147,20 @@ static inline Swath mover_standing(const Mover *mover, const Stop *stop) {
     return swath_at(mover->view->network, stop, mover->view->body);
 }
 
+static inline Swath mover_at_end(const Mover *mover, const Itinerary *itinerary) {
+    return mover_standing(mover, &itinerary->points[itinerary->count - 1].stop);
+}
+
+/* Two who have both been to one goal would push each other off it for ever, so the one that is on it keeps it. */
+static inline bool mover_keeps_goal_from(const Mover *keeper, const Mover *mover, const Itinerary *itinerary) {
+    if (!keeper->has_arrived || !mover->was_at_goal) {
+        return false;
+    }
+    const Swath wanted = mover_at_end(mover, itinerary);
+    const Swath taken = mover_standing(keeper, mover_far_end(keeper));
+    return swaths_clash(mover->view->network, &wanted, &taken);
+}
+
 void blockers_add(Blockers *blockers, Mover *mover);
 
 /* As a ClaimVisitor: adds the claim's owner to the Blockers. */

@@ -66,15 +66,6 @@ static void worsen(Attempt *attempt, Outcome outcome) {
     attempt->outcome = outcome > attempt->outcome ? outcome : attempt->outcome;
 }
 
-/* Two who have both been to one goal would push each other off it for ever. */
-static bool keeps_goal_from(const Mover *other, const Attempt *attempt) {
-    const Itinerary *itinerary = attempt->course.itinerary;
-    const Swath wanted = mover_standing(attempt->mover, &itinerary->points[itinerary->count - 1].stop);
-    const Swath taken = mover_standing(other, mover_far_end(other));
-    return other->has_arrived && attempt->mover->was_at_goal &&
-           swaths_clash(attempt->traffic->network, &wanted, &taken);
-}
-
 static void meet(void *context, const Claim *claim) {
     Attempt *attempt = context;
     Mover *other = claim->owner;
@@ -86,7 +77,7 @@ static void meet(void *context, const Claim *claim) {
     if (claim->kind == CLAIM_WANTED) {
         worsen(attempt, other->turn == TURN_IN_CHAIN ? OUTCOME_REFUSED : OUTCOME_HALTED);
     } else if (claim->kind == CLAIM_PLANNED || other->mark == CLAIM_OBSTACLE ||
-               (other->has_arrived && keeps_goal_from(other, attempt))) {
+               mover_keeps_goal_from(other, attempt->mover, attempt->course.itinerary)) {
         worsen(attempt, OUTCOME_HALTED);
     } else if (claim->kind == CLAIM_RELEASED &&
                swath_is_barred_by(attempt->traffic->network, &attempt->step, &far_end)) {

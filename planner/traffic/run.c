@@ -1,9 +1,8 @@
-#include "planner/traffic/run.h"
-
+/* One run of the coordinator, on any thread: takes in what has changed, makes releases grow, and writes bulletins. */
 #include "planner/traffic/bulletin.h"
 #include "planner/traffic/one_way.h"
 #include "planner/traffic/rounds.h"
-
+#include "planner/traffic/traffic.h"
 #include "planner/traffic/verdict.h"
 
 /* In between, each replan counts its whole search again, which errs on the safe side. */
@@ -162,7 +161,6 @@ static void replan_stale(Traffic *traffic) {
 
 /* When most of the fleet sets out at once, the first trips are planned before anything is known of the flow. */
 static void plan_start_again(Traffic *traffic) {
-
     for (Mover *mover = traffic->movers; mover; mover = mover->next) {
         if (mover->status == WAY_OK && mover_wants_on(mover)) {
             mover->has_new_goal = mover->is_stale = true;
@@ -213,7 +211,7 @@ static void sum_up(Traffic *traffic) {
     }
 }
 
-void run_perform(Traffic *traffic) {
+void traffic_run(Traffic *traffic) {
     file_anew(traffic);
     take_roll(traffic);
     lay_marks(traffic);

@@ -2,7 +2,6 @@
 
 #include "planner/traffic/bulletin.h"
 #include "planner/traffic/hearing.h"
-#include "planner/traffic/run.h"
 
 /* In units of work. */
 enum { WORK_PER_MOVER = 8, WORK_PER_LINK = 4 };
@@ -189,10 +188,6 @@ int64_t traffic_work(const Traffic *traffic) {
                     : (uint64_t)network->link_count * WORK_PER_LINK + rect_cells(grid_bounds(view->terrain->grid)) / 8;
     }
     return (int64_t)work;
-}
-
-void traffic_run(Traffic *traffic) {
-    run_perform(traffic);
 }
 
 bool traffic_publish(Traffic *traffic, bool is_heard) {

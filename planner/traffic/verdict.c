@@ -72,11 +72,10 @@ static Mover *find_obstacle(const Traffic *traffic, const Mover *mover, bool *is
 /* Another that may yield has come to rest on the goal that they share. */
 static Mover *find_usurper(const Traffic *traffic, const Mover *mover) {
     const Itinerary *itinerary = mover->holding.itinerary;
-    const Swath goal = mover_standing(mover, &itinerary->points[itinerary->count - 1].stop);
+    const Swath goal = mover_at_end(mover, itinerary);
     Blockers found = {0};
-    claims_find(&traffic->claims, &(ClaimQuery){&goal, false, mover->was_at_goal ? CLAIM_RELEASED : 0, mover},
-                blockers_take, &found);
-    return found.count && found.movers[0]->has_arrived ? found.movers[0] : NULL;
+    claims_find(&traffic->claims, &(ClaimQuery){&goal, false, CLAIM_RELEASED, mover}, blockers_take, &found);
+    return found.count && mover_keeps_goal_from(found.movers[0], mover, itinerary) ? found.movers[0] : NULL;
 }
 
 static bool wanders(const Mover *mover) {
@@ -152,9 +151,9 @@ static void undo_knots(Traffic *traffic) {
 }
 
 static Plight plight_behind(const Mover *obstacle) {
-    return trip_is_held(mover_trip(obstacle)) ? PLIGHT_BEHIND_HELD
-           : obstacle->is_silent              ? PLIGHT_BEHIND_SILENT
-                                              : PLIGHT_BEHIND_PARKED;
+    return obstacle->orders.is_held ? PLIGHT_BEHIND_HELD
+           : obstacle->is_silent    ? PLIGHT_BEHIND_SILENT
+                                    : PLIGHT_BEHIND_PARKED;
 }
 
 /* Its blockers become the one that does not move, if there is one, and those right in its way. */
