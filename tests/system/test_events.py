@@ -70,6 +70,16 @@ class KindsTest(StreamTest):
         for id, (kind, data) in enumerate(expected, self.snapshot[-1].id + 1):
             self.assertEqual(next(self.events), Event(id, kind, data))
 
+    def test_readers_of_one_event_each_get_their_own_style(self) -> None:
+        paths = ("waypoints", "waypoints", "none", "cells")
+        streams = [self.enterContext(EventStream(self.server.port, "hall", path=path)) for path in paths]
+        for stream in streams:
+            stream.until_map()
+        for name in "bc":
+            self.open_session(name)
+            for path, stream in zip(paths, streams):
+                self.assertEqual(next(stream).data, self.client.ok("GET", f"{HALL}/sessions/{name}?path={path}"))
+
     def test_what_changes_nothing_is_no_event(self) -> None:
         self.client.ok("POST", f"{HALL}/sessions/a/position", {"position": [1, 0], "seq": 7})
         self.client.ok("POST", f"{HALL}/sessions/a/position", {"position": [0, 2], "seq": 6})

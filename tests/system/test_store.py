@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import subprocess
 import threading
+import time
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from harness import BLOCK, HALL, LONG, PROGRAM, ROWS, TRIP, Client, Daemon, Daem
 from workload import CUT_OFF, any_change, any_write, repeating, rough_rows, routes_of, send, store_bytes
 
 STORES = Path(__file__).with_name("stores")
+WRITE_BEHIND_S = 0.5
 
 
 def state_of(client: Client, map_id: str = "hall") -> Any:
@@ -105,6 +107,20 @@ class CrashTest(StoreTest):
         wait_for(lambda: self.server.metric("fleetpath_commits_total") > commits, "a commit")
         self.restart()
         self.assertEqual(self.client.ok("GET", f"{HALL}/sessions/a")["position"], [2, 0])
+
+    def test_a_batch_of_new_goals_is_one_commit_beside_those_of_the_timer(self) -> None:
+        side, count = 200, 100
+        self.client.ok("PUT", "/v1/maps/rough", {"rows": ["12" * (side // 2)] * side})
+        reports = [{"session": f"v{i}", "position": [i, 0], "goal": [side - 1 - i, side - 1]} for i in range(count)]
+        for report in reports:
+            self.client.ok("PUT", f"/v1/maps/rough/sessions/{report['session']}", {"start": report["position"]})
+        commits, start = self.server.metric("fleetpath_commits_total"), time.monotonic()
+        self.client.ok("POST", "/v1/maps/rough/positions", {"reports": reports})
+        commits = self.server.metric("fleetpath_commits_total") - commits
+        self.assertLessEqual(commits, 2 + (time.monotonic() - start) / WRITE_BEHIND_S)
+        before = state_of(self.client, "rough")
+        self.restart()
+        self.assertEqual(state_of(self.client, "rough"), before)
 
     def test_a_deleted_map_stays_so_and_its_versions_go_on(self) -> None:
         self.client.ok("DELETE", HALL)

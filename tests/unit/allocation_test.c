@@ -178,7 +178,20 @@ START_TEST(so_does_one_on_a_graph) {
     fail_each_allocation(GRAPH_SCRIPT, (size_t)_i);
 }
 
+START_TEST(so_does_one_whose_tree_is_cut_from_a_slab) {
+    Buffer body = {0};
+    buffer_add_text(&body, "{\"width\": 30, \"height\": 30, \"walls\": [[0, 0]");
+    for (int i = 0; i < 300; i++) {
+        buffer_add_format(&body, ", [%d, %d]", i % 30, i / 30);
+    }
+    buffer_add(&body, "]}", sizeof "]}");
+    const Step script[] = {{"PUT /v1/maps/m", "{\"width\": 30, \"height\": 30}"}, {"PUT /v1/maps/m", body.data}};
+    fail_each_allocation(script, 1);
+    buffer_free(&body);
+}
+
 void add_allocation_tests(TCase *tests) {
+    tcase_add_test(tests, so_does_one_whose_tree_is_cut_from_a_slab);
     tcase_add_loop_test(tests, a_request_without_memory_takes_effect_whole_or_not_at_all, 0, COUNT_OF(GRID_SCRIPT));
     tcase_add_loop_test(tests, so_does_one_on_a_graph, 0, COUNT_OF(GRAPH_SCRIPT));
 }
