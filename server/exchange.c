@@ -6,11 +6,16 @@
 #include "server/actions.h"
 #include "server/log.h"
 
+#include <malloc.h>
+
 /* Smaller bodies and replies are bounded by the number of connections, and go through even when memory is short. */
 enum { UNCOUNTED_BYTES = 16384 };
 
 /* Bytes for each unit of work. A few bytes can describe a large map, so every upload goes to the pool. */
 enum { WEIGHED_BYTES = 32, PARSED_BYTES = 4, WRITTEN_BYTES = 32, LEAST_UPLOAD_WORK = 100000 };
+
+/* Translating a layout file takes many times its size, which would stay in the heap of each thread that did so. */
+enum { TRIMMED_AFTER_BYTES = 1 << 20 };
 
 /* One byte may inflate to a thousand. */
 enum { WORK_PER_COMPRESSED_BYTE = 32 };
@@ -183,8 +188,13 @@ static void stage_upload(Exchange *exchange) {
 }
 
 static bool run_read(Job *job, int64_t *work) {
+    Call *call = &exchange_of(job)->call;
+    const bool is_large_upload = call->endpoint->body == BODY_MAP && call->body.size > TRIMMED_AFTER_BYTES;
     *work -= job->unsliced_work;
-    call_read(&exchange_of(job)->call);
+    call_read(call);
+    if (is_large_upload) {
+        malloc_trim(0);
+    }
     return true;
 }
 
