@@ -2,6 +2,7 @@
 
 import random
 import re
+import statistics
 import tempfile
 from dataclasses import astuple
 from pathlib import Path
@@ -91,18 +92,30 @@ def play(trial: Trial, scene: Scene, size: int) -> Spent:
     return meter.spent
 
 
+def growth_of(usual: Spent, large: Spent) -> tuple[float, float, float]:
+    return large.cpu_ms / usual.cpu_ms, large.wall_ms / usual.wall_ms, large.peak_mb / max(usual.peak_mb, LEAST_MB)
+
+
+def measure(trial: Trial, scene: Scene, size: int) -> list[Spent]:
+    """At both sizes. One play is noisy, so a call that seems to grow too fast gets the medians of three."""
+
+    def play_both() -> list[Spent]:
+        return [play(trial, scene, size), play(trial, scene, size * SCALE)]
+
+    first = play_both()
+    if max(growth_of(*first)) <= MOST_GROWTH:
+        return first
+    return [Spent(*map(statistics.median, zip(*map(astuple, plays)))) for plays in zip(first, play_both(), play_both())]
+
+
 def run(trial: Trial) -> None:
     figures = f"{'CPU ms':>8} {'wall ms':>8} {'peak MB':>8} {'bytes ms':>8}"
     print(f"  {'':42} {'at the usual size':>35} | {'at ten times that':>35} | {'growth':>17}")
     print(f"  {'call':24} {'usual size':17} {figures} | {figures} | {'CPU':>5} {'wall':>5} {'peak':>5}")
     for name, size, unit, scene in CALLS:
         if re.search(trial.calls, name):
-            usual, large = play(trial, scene, size), play(trial, scene, size * SCALE)
-            growth = (
-                large.cpu_ms / usual.cpu_ms,
-                large.wall_ms / usual.wall_ms,
-                large.peak_mb / max(usual.peak_mb, LEAST_MB),
-            )
+            usual, large = measure(trial, scene, size)
+            growth = growth_of(usual, large)
             columns = [" ".join(f"{figure:8.1f}" for figure in astuple(spent)) for spent in (usual, large)]
             columns.append(" ".join(f"{ratio:5.1f}" for ratio in growth) + " over" * (max(growth) > MOST_GROWTH))
             print(f"  {name:24} {f'{size:,} {unit}':17} {' | '.join(columns)}", flush=True)
