@@ -3,9 +3,9 @@
 
 #include "api/field.h"
 #include "planner/map/grid.h"
+#include "planner/ranges.h"
 
 /* In metres, either way from zero. */
-#define MOST_COORDINATE 1e9
 
 #define POSE_FORM "{\"x\": 1.5, \"y\": 2}"
 

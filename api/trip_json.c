@@ -2,9 +2,7 @@
 
 #include "api/holding_json.h"
 #include "planner/array.h"
-
-#define MOST_LENGTH 1e6
-#define MOST_TURN_COST 1e4
+#include "planner/ranges.h"
 
 enum { MOST_PARAMETER_BYTES = 4096 };
 

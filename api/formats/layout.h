@@ -4,6 +4,7 @@
 #include "api/place_json.h"
 #include "config/settings.h"
 #include "planner/map/survey.h"
+#include "planner/ranges.h"
 
 /* What every reader of an upload needs. */
 typedef struct {
@@ -18,8 +19,6 @@ typedef struct {
 __attribute__((format(printf, 2, 3))) void reader_warn(const Reader *reader, const char *format, ...);
 
 /* What a map may say of its place in the world, in metres. */
-#define LEAST_RESOLUTION 1e-3
-#define MOST_RESOLUTION 1e3
 
 /* Bounds a speed, a length, a height or an angle. */
 #define MOST_MEASURE 1e12

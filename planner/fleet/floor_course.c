@@ -52,7 +52,7 @@ static bool take_joined(Navigator *navigator, const Gate *start, const Stretch *
 }
 
 static bool needs_joining(const Navigator *navigator, const Gate *start, const Gate *goal) {
-    return start->lead || goal->lead || terrain_limits_speeds(navigator->replan.terrain);
+    return start->lead || goal->lead || grid_limits_speeds(navigator->replan.terrain->grid);
 }
 
 /* The gate of a goal that the old way's middle still leads to. */

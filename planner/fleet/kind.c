@@ -104,9 +104,13 @@ Atlas *kind_atlas(const Kind *kind) {
     return kind->searches > 2 * searches_before_survey(kind) ? kind->atlas : NULL;
 }
 
+/* A survey begins by copying the walls, and each of its floods by clearing a word for each cell. */
+enum { CELLS_PER_SETUP_WORK = 8 };
+
 typedef struct {
     Job job;
     Atlas *atlas;
+    KindPool *pool;
 } SurveyJob;
 
 /* It is given up once nobody else holds the atlas. */
@@ -122,6 +126,9 @@ static bool survey_may_resume(Job *job) {
 
 static void finish_survey(Job *job) {
     SurveyJob *survey = CONTAINER_OF(job, SurveyJob, job);
+    while (survey->pool->parked.head) {
+        job_queue_push(survey->pool->jobs, job_queue_pop(&survey->pool->parked));
+    }
     atlas_release(survey->atlas);
     free(survey);
 }
@@ -137,8 +144,12 @@ void kind_count_search(Kind *kind) {
     SurveyJob *survey = malloc(sizeof *survey);
     kind->atlas = survey ? atlas_new(terrain->grid, &terrain->profile, &pool->budget) : NULL;
     if (kind->atlas) {
-        *survey = (SurveyJob){{.run = run_survey, .may_resume = survey_may_resume, .finish = finish_survey},
-                              atlas_retain(kind->atlas)};
+        *survey = (SurveyJob){{.run = run_survey,
+                               .may_resume = survey_may_resume,
+                               .finish = finish_survey,
+                               .unsliced_work = (int64_t)cells_of(kind) / CELLS_PER_SETUP_WORK},
+                              atlas_retain(kind->atlas),
+                              pool};
         kind->atlas->serial = ++pool->atlases_made;
         pool->atlas_bytes += atlas_bytes(terrain->grid);
         job_queue_push(pool->jobs, &survey->job);

@@ -13,6 +13,7 @@ typedef struct {
     size_t atlas_bytes;
     uint64_t atlases_made;
     JobQueue *jobs;
+    JobQueue parked; /* go back to the jobs when a survey ends */
     Kind *all;
 } KindPool;
 

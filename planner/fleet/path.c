@@ -221,7 +221,7 @@ static uint32_t join_lead(Joiner *joiner, const Path *lead) {
 }
 
 Path *path_join(const PathParts *parts, Terrain *terrain) {
-    Joiner joiner = {.terrain = terrain, .paced = terrain_limits_speeds(terrain)};
+    Joiner joiner = {.terrain = terrain, .paced = grid_limits_speeds(terrain->grid)};
     const uint32_t first_clear = join_lead(&joiner, parts->lead_out);
     const uint32_t last_clear = parts->middle ? join_part(&joiner, *parts->middle) : 0;
     join_lead(&joiner, parts->lead_in);

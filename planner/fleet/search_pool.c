@@ -206,6 +206,8 @@ bool search_pool_replan(SearchPool *pool, Pilot **slot, const ReplanOrder *order
         .finish = finish_pilot,
         .unsliced_work = navigator_unsliced_work(&pilot->navigator),
     };
-    job_queue_push(pool->jobs, &pilot->job);
+    const Atlas *atlas = order->replan.atlas;
+    const bool waits = order->replan.plans && atlas && atlas->state == SEARCH_PAUSED;
+    job_queue_push(waits ? &pool->kinds.parked : pool->jobs, &pilot->job);
     return true;
 }

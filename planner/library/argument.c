@@ -1,9 +1,9 @@
 #include "planner/library/argument.h"
 
+#include "planner/ranges.h"
+
 #include <stdarg.h>
 #include <stdio.h>
-
-#define MOST_COORDINATE 1e9
 
 bool error_set(FleetpathError *error, FleetpathErrorCode code, const char *format, ...) {
     if (error) {

@@ -1,7 +1,6 @@
 #include "planner/library/handle.h"
 
-#define LEAST_RESOLUTION 1e-3
-#define MOST_RESOLUTION 1e3
+#include "planner/ranges.h"
 
 static bool check_grid(const FleetpathGrid *source, FleetpathError *error) {
     const FleetpathPose *origin = &source->origin;

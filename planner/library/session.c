@@ -1,9 +1,7 @@
 #include "planner/library/handle.h"
 #include "planner/library/route_export.h"
 #include "planner/library/session_id.h"
-
-#define MOST_LENGTH 1e6
-#define MOST_TURN_COST 1e4
+#include "planner/ranges.h"
 
 static bool explain(const Answer *answer, const Report *report, const Frame *frame, FleetpathError *error) {
     const Place *place = answer->at_goal ? &report->goal : &report->position;

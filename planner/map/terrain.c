@@ -133,15 +133,6 @@ const TerrainTile *terrain_derive(Terrain *terrain, TileIndex index) {
     return earlier;
 }
 
-bool terrain_limits_speeds(const Terrain *terrain) {
-    const Grid *grid = terrain->grid;
-    bool limits = grid->layers[GRID_SPEEDS]->tiles_in_use > 0;
-    for (size_t i = 0; !limits && i < roster_count(grid->rosters[ROSTER_ZONES]); i++) {
-        limits = grid_zone_at(grid, i)->rules.max_speed > 0;
-    }
-    return limits;
-}
-
 Cost terrain_step_toll(Terrain *terrain, Cell from, uint32_t heading) {
     return cost_of_step(heading, terrain_weight(terrain, from) + terrain_weight(terrain, cell_step(from, heading, 1)));
 }

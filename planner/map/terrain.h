@@ -41,9 +41,6 @@ static inline int64_t terrain_tile_work(const Terrain *terrain) {
     return side * side / CELLS_PER_WORK;
 }
 
-/* Whether any zone or mask of the grid limits speeds. */
-bool terrain_limits_speeds(const Terrain *terrain);
-
 /* What a step costs whether or not it is barred. Both cells are on the map. */
 Cost terrain_step_toll(Terrain *terrain, Cell from, uint32_t heading);
 

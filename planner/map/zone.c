@@ -142,3 +142,11 @@ bool zone_next_part(const Zone *zone, Rect window, size_t *cursor, Rect *part) {
     }
     return false;
 }
+
+bool grid_limits_speeds(const Grid *grid) {
+    bool limits = grid->layers[GRID_SPEEDS]->tiles_in_use > 0;
+    for (size_t i = 0; !limits && i < roster_count(grid->rosters[ROSTER_ZONES]); i++) {
+        limits = grid_zone_at(grid, i)->rules.max_speed > 0;
+    }
+    return limits;
+}

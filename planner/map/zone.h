@@ -53,6 +53,9 @@ bool zone_binds(const Zone *zone, const Id *type, Load loaded);
 /* Start with `*cursor` at 0. Gives the next piece of the zone inside `window`. */
 bool zone_next_part(const Zone *zone, Rect window, size_t *cursor, Rect *part);
 
+/* Whether any zone or mask does. */
+bool grid_limits_speeds(const Grid *grid);
+
 static inline const Zone *grid_zone_at(const Grid *grid, size_t index) {
     return (const Zone *)grid->rosters[ROSTER_ZONES]->entries[index];
 }

@@ -73,7 +73,7 @@ static const TreeNode *corner_before(const Frame *frame, const TreeNode *end) {
 
 Line *outline_of_branch(const TreeNode *end, Terrain *terrain) {
     const Frame *frame = terrain_frame(terrain);
-    const bool is_paced = terrain_limits_speeds(terrain);
+    const bool is_paced = grid_limits_speeds(terrain->grid);
     Outline outline = {0};
     while (end->parent) {
         const bool by_lift = leg_is_ride(frame, end->parent->point, end->point);

@@ -297,7 +297,7 @@ static bool draw(const View *view, const Trip *trip, const Itinerary *itinerary,
     atomic_init(&line->refs, 1);
     line->count = itinerary->count;
     way->is_free = true;
-    const bool is_paced = terrain_limits_speeds(view->terrain);
+    const bool is_paced = grid_limits_speeds(view->terrain->grid);
     for (uint32_t i = 0; i < line->count; i++) {
         const Stop *to = &itinerary->points[i].stop;
         const Stop *from = &itinerary->points[i - (i > 0)].stop;

@@ -93,14 +93,6 @@ void traffic_free(Traffic *traffic) {
     free(traffic);
 }
 
-static bool limits_speeds(const Grid *grid) {
-    bool limits = grid->layers[GRID_SPEEDS]->tiles_in_use > 0;
-    for (size_t i = 0; !limits && i < roster_count(grid->rosters[ROSTER_ZONES]); i++) {
-        limits = grid_zone_at(grid, i)->rules.max_speed > 0;
-    }
-    return limits;
-}
-
 void traffic_note_update(Traffic *traffic, const Grid *before, const GridUpdate *update) {
     const Grid *after = update->grid;
     const Areas *const lists[] = {&update->rises, &update->falls};
@@ -112,7 +104,7 @@ void traffic_note_update(Traffic *traffic, const Grid *before, const GridUpdate 
     traffic->map_has_changed |= update->changed > 0;
     traffic->paces_have_changed |= (before->rosters[ROSTER_ZONES] != after->rosters[ROSTER_ZONES] ||
                                     before->layers[GRID_SPEEDS] != after->layers[GRID_SPEEDS]) &&
-                                   (limits_speeds(before) || limits_speeds(after));
+                                   (grid_limits_speeds(before) || grid_limits_speeds(after));
     traffic->has_lanes &= before->layers[GRID_LAYOUT] == after->layers[GRID_LAYOUT];
     traffic->epoch++;
     for (Mover *mover = traffic->movers; before->rosters[ROSTER_STATIONS] != after->rosters[ROSTER_STATIONS] && mover;

@@ -27,7 +27,7 @@ class ThreadsTest(DaemonTest):
         daemon = self.daemon("--threads", "1")
         client = daemon.client()
         client.ok("PUT", "/v1/maps/annex", {"rows": ROWS})
-        client.ok("PUT", HALL, {"rows": [("." + "9" * (side - 1))] + ["9" * side] * (side - 1)})
+        client.ok("PUT", HALL, {"rows": ["89" * (side // 2)] * side})  # too uneven for jumps
         client.ok("PUT", f"{HALL}/sessions/near", {"start": [0, 9], "goal": [9, 9]})
         trip = json.dumps({"start": [0, 0], "goal": [side - 1, side - 1]})
         far = self.wire(daemon).head(f"PUT {HALL}/sessions/far?path=cells", f"Content-Length: {len(trip)}").send(trip)

@@ -399,8 +399,14 @@ static void drive_on(Trial *trial, size_t vehicle) {
     if ((merely || same_line) && rose != (route->way.status != old.way.status)) {
         require(trial, vehicle, "driving on changed its revision");
     }
+    /* One straight leg to the same goal is the same way ahead, whichever cell it begins in. */
+    track_read(&ahead, &route->way, TRACE_WAYPOINTS);
+    const bool same_leg =
+        ahead.count == 2 && route->way.cost == old.way.cost && point_equal(route->way.goal, old.way.goal);
     require(trial, vehicle,
-            rose || same_line || keeps_its_cells(&old.way, &route->way) ? NULL : "it was rerouted without a revision");
+            rose || same_line || same_leg || keeps_its_cells(&old.way, &route->way)
+                ? NULL
+                : "it was rerouted without a revision");
     route_free(&old);
 }
 
