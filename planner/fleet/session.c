@@ -4,8 +4,7 @@
 #include "planner/fleet/session.h"
 
 #include "planner/fleet/lane_way.h"
-#include "planner/fleet/line.h"
-#include "planner/fleet/trace.h"
+#include "planner/fleet/news.h"
 
 #include <string.h>
 #include <utlist.h>
@@ -222,30 +221,6 @@ static void hold_route(Session *session, const Route *route) {
     session->route = route_copy(route);
 }
 
-/* `old` has been driven on to the new position, if that is on it. */
-static bool way_differs(const Task *task, const Way *old) {
-    const Way *way = &task->answer.route.way;
-    /* A vehicle that follows its line merely drives on, though it leaves the cells of its path. */
-    if (task->report && old->line && task->concern != CONCERN_ALL) {
-        return !line_goes_on(way, old);
-    }
-    return way_total(way) != way_total(old) || !ways_alike(way, old, TRACE_WAYPOINTS) ||
-           (old->line && !ways_alike(way, old, TRACE_SMOOTH));
-}
-
-static bool differs(const Task *task, const Route *old) {
-    const Route *route = &task->answer.route;
-    const Way *way = &route->way;
-    const double *numbers = route->trip.vehicle.numbers;
-    const double *old_numbers = old->trip.vehicle.numbers;
-    return way->status != old->way.status || way->frame != old->way.frame ||
-           (way->trail && !id_equal(&route->trip.vehicle.type, &old->trip.vehicle.type)) ||
-           (way_is_found(way) &&
-            (way_differs(task, &old->way) || numbers[VEHICLE_TURN_COST] != old_numbers[VEHICLE_TURN_COST] ||
-             numbers[VEHICLE_SPEED] != old_numbers[VEHICLE_SPEED])) ||
-           !trip_same_goal(&route->trip, &old->trip) || !place_equal(&way->goal_place, &old->way.goal_place);
-}
-
 /* Notes whether a client that reads only its own replies now holds the route. */
 static void note_audience(Session *session, const Task *task, bool changed) {
     if (!task->batch->unheard) {
@@ -274,7 +249,7 @@ static void note_arrival(Session *session, const Task *task) {
 static void publish(Session *session) {
     Task *task = session->due;
     Route *route = &task->answer.route;
-    const bool changed = task->answer.created || differs(task, &session->route);
+    const bool changed = task->answer.created || task_route_differs(task, &session->route);
     route->revision = session->route.revision + changed;
     route->stats.memory_bytes = pilot_bytes(session->pilot);
     task->answer.news = changed || (!task->report && session->unannounced);

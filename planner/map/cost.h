@@ -15,7 +15,6 @@ enum { STEP_STRAIGHT = 195025, STEP_DIAGONAL = 275807 };
 
 /* One straight step over plain cells: a cost of 1 to the user. */
 #define COST_UNIT ((Cost)STEP_STRAIGHT * 2 * WEIGHT_PLAIN)
-#define COST_UNIT_DIAGONAL ((Cost)STEP_DIAGONAL * 2 * WEIGHT_PLAIN)
 
 /* Above the dearest route on the largest grid, and small enough that a sum of three cannot wrap. */
 #define COST_INFINITE (((Cost)1 << 62U) - 1)

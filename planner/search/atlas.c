@@ -102,7 +102,7 @@ static void note_row(Atlas *atlas) {
     for (Cell cell = {0, survey->tally.row++}; cell.x < width; cell.x++, distances++) {
         if (survey->floods) {
             distances->to[(survey->floods - 1) % ATLAS_LANDMARKS] =
-                (int32_t)cost_min(flood_cost(&survey->flood, cell) / (2 * WEIGHT_PLAIN), INT32_MAX);
+                (int32_t)cost_min(flood_cost(&survey->flood, cell) / ((Cost)2 * WEIGHT_PLAIN), INT32_MAX);
         } else {
             for (size_t i = 0; i < ATLAS_LANDMARKS; i++) {
                 distances->to[i] = INT32_MAX;
