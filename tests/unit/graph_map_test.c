@@ -257,7 +257,11 @@ START_TEST(only_nodes_with_a_choice_are_junctions) {
     const Aisles *aisles = &map_graph()->aisles;
     ck_assert_uint_eq(aisles->junction_count, CHAINS[_i].junctions);
     ck_assert_uint_eq(aisles->count, CHAINS[_i].aisles);
-    ck_assert_uint_eq(span_end(aisles->all[aisles->count - 1].steps), map_graph()->stance_count);
+    uint32_t stances = 0;
+    for (uint32_t i = 0; i < map_graph()->edge_count; i++) {
+        stances += map_graph()->edges[i].stances.count;
+    }
+    ck_assert_uint_eq(span_end(aisles->all[aisles->count - 1].steps), stances);
 }
 
 START_TEST(line_ends_and_a_mark_give_the_same_graph) {
