@@ -70,14 +70,33 @@ static Cost least_cost_between(const Way *way, Rect a, Rect b) {
     return between > across ? between - across : 0;
 }
 
+/* Landmarks know only clear cells, so they say nothing of a way with a lead. */
+static bool might_gain_by_landmarks(const Way *way, const Atlas *atlas, Rect near, Cost cost) {
+    enum { MOST_CELLS = 64 };
+    const Cell goal = path_end(way->path);
+    if (rect_cells(near) > MOST_CELLS || rect_cells(way->goals) > 1 || !way_is_in_middle(way) ||
+        way->path->last_clear + 1 < way->path->count) {
+        return true;
+    }
+    for (Cell cell = {near.x0, near.y0}; cell.y <= near.y1; cell.y++) {
+        for (cell.x = near.x0; cell.x <= near.x1; cell.x++) {
+            if (atlas_bound(atlas, way->at, cell) + atlas_bound(atlas, cell, goal) < cost) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* A way that gains by a fall passes within its reach and one cell of it. */
-static bool might_gain(const Way *way, Rect fall) {
+static bool might_gain(const Way *way, Rect fall, const Atlas *atlas) {
     const Rect near =
         rect_intersection(rect_grow(fall, way->reach + 1), (Rect){0, 0, way->frame->width - 1, way->frame->height - 1});
     const Rect at = rect_of(way->at);
     const Cost cost = way->cost + way->turning;
     return least_cost_between(way, at, near) + least_cost_between(way, near, way->goals) < cost &&
-           least_cost_between(way, at, way->goals) < cost;
+           least_cost_between(way, at, way->goals) < cost &&
+ (!atlas || might_gain_by_landmarks(way, atlas, near, cost));
 }
 
 static bool meets_an_end(const Way *way, const Outline *outline) {
@@ -90,7 +109,7 @@ static bool meets_an_end(const Way *way, const Outline *outline) {
     return false;
 }
 
-Concern way_concern(const Way *way, const UpdateOutline *change, bool reopens) {
+Concern way_concern(const Way *way, const UpdateOutline *change, bool reopens, const Atlas *atlas) {
     const size_t new_falls = reopens ? 0 : change->falls.count;
     if (way->status == WAY_PARKED) {
         return CONCERN_NONE;
@@ -108,7 +127,7 @@ Concern way_concern(const Way *way, const UpdateOutline *change, bool reopens) {
         concern |= way_touches(way, change->rises.areas[i]) ? CONCERN_OWN_COST : CONCERN_NONE;
     }
     for (size_t i = 0; way->path && i < new_falls; i++) {
-        if (might_gain(way, change->falls.areas[i])) {
+        if (might_gain(way, change->falls.areas[i], atlas)) {
             concern |= way_touches(way, change->falls.areas[i]) ? CONCERN_ALL : CONCERN_RIVAL;
         }
     }

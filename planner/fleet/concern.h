@@ -4,6 +4,7 @@
 #include "planner/fleet/lane_outline.h"
 #include "planner/fleet/way.h"
 #include "planner/map/update.h"
+#include "planner/search/atlas.h"
 
 typedef enum {
     CONCERN_NONE = 0,
@@ -29,5 +30,6 @@ typedef struct {
 void update_outline(const GridUpdate *update, UpdateOutline *outline);
 
 /* The way must be a cheapest one on the map before the change, or within its switch margin of that. `reopens`
- * says that all the falls were open at some time since the way was last planned, so that they hold no better one. */
-Concern way_concern(const Way *way, const UpdateOutline *change, bool reopens);
+ * says that all the falls were open at some time since the way was last planned, so that they hold no better one.
+ * `atlas` is optional, and is surveyed and fits the map after the change. */
+Concern way_concern(const Way *way, const UpdateOutline *change, bool reopens, const Atlas *atlas);

@@ -266,6 +266,11 @@ static void publish(Session *session) {
 static void replanned(void *context, Way way, RouteStats stats) {
     Task *task = context;
     Session *session = task->session;
+    /* A detour that costs nothing more is the cheapest for the same reasons as the way before it. */
+    const Way *old = &session->route.way;
+    if (task->concern == CONCERN_OWN_COST && !(way.path && old->path && way_total(&way) == way_total(old) && !way.contested && !old->contested)) {
+        session->planned_at_version = task->answer.route.map_version;
+    }
     take_plan(task, way, stats);
     session->replanning = false;
     if (!is_closed(session)) {
@@ -324,7 +329,7 @@ static void plan(Session *session, Task *task) {
         task->concern = CONCERN_ALL;
     }
     const bool plans = route->trip.has_goal && (task->concern != CONCERN_NONE || route->way.status == WAY_UNPLANNED);
-    if (plans || task->planned_ahead) {
+    if ((plans && task->concern != CONCERN_OWN_COST) || task->planned_ahead) {
         session->planned_at_version = route->map_version;
     }
     if (plans ||

@@ -36,7 +36,7 @@ typedef struct {
     size_t block_count;
     Edit edits[(STANDING_BLOCKS + 1) * BLOCK_CELLS];
     size_t edit_count;
-    Samples first_plans, replans, trips;
+    Samples first_plans, cold_plans, replans, trips;
 } Driver;
 
 static size_t steps_left(const Driver *driver) {
@@ -121,22 +121,39 @@ static void check(const Driver *driver) {
     FRESH_A_STAR.close(referee);
 }
 
-static void drive(Driver *driver, const Match *match, size_t trip, bool anywhere) {
-    Dice dice = {match->seed * 1000003 + trip};
+/* Returns its time. */
+static double plan_trip(Driver *driver, const Match *match, size_t trip, Dice *dice) {
+    *dice = (Dice){match->seed * 1000003 + trip};
     const Scenario *scenario =
         match->scenarios
             ? &match->scenarios[(trip * match->scenario_count / match->trips + match->seed) % match->scenario_count]
             : NULL;
-    driver->position = scenario ? scenario->start : floor_random_open(&driver->floor, &dice);
-    driver->goal = scenario ? scenario->goal : floor_random_open(&driver->floor, &dice);
+    driver->position = scenario ? scenario->start : floor_random_open(&driver->floor, dice);
+    driver->goal = scenario ? scenario->goal : floor_random_open(&driver->floor, dice);
     const double start_us = now_us();
     driver->point_count =
         driver->contender->first_plan(driver->planner, driver->position, driver->goal, driver->points);
-    double trip_us = now_us() - start_us;
+    return now_us() - start_us;
+}
+
+/* One after another, as in a batch. The first plan of a drive finds the caches emptied by the last one's referee. */
+static void plan_trips(Driver *driver, const Match *match) {
+    for (size_t trip = 0; trip < match->trips; trip++) {
+        Dice dice;
+        const double taken_us = plan_trip(driver, match, trip, &dice);
+        if (driver->point_count) {
+            samples_add(&driver->first_plans, taken_us);
+        }
+    }
+}
+
+static void drive(Driver *driver, const Match *match, size_t trip, bool anywhere) {
+    Dice dice;
+    double trip_us = plan_trip(driver, match, trip, &dice);
     if (!driver->point_count) {
         return;
     }
-    samples_add(&driver->first_plans, trip_us);
+    samples_add(&driver->cold_plans, trip_us);
     for (size_t i = 0; i < MOST_REPLANS && next_event(driver, &dice, anywhere); i++) {
         const double taken_us = replan(driver);
         samples_add(&driver->replans, taken_us);
@@ -159,6 +176,9 @@ static void print_results(Driver *drivers, size_t count, bool anywhere) {
     for (size_t i = 0; !anywhere && i < count; i++) {
         print_row("first plan", drivers[i].contender->name, &drivers[i].first_plans, &drivers[0].first_plans);
     }
+    for (size_t i = 0; !anywhere && i < count; i++) {
+        print_row("first plan, cold", drivers[i].contender->name, &drivers[i].cold_plans, &drivers[0].cold_plans);
+    }
     for (size_t i = 0; i < count; i++) {
         print_row(anywhere ? "drive, anywhere" : "drive", drivers[i].contender->name, &drivers[i].replans,
                   &drivers[0].replans);
@@ -179,6 +199,9 @@ static void run_match(const Floor *floor, const Match *match, bool anywhere) {
                               .points = must_allocate(cells, sizeof(Cell)),
                               .known_points = must_allocate(cells, sizeof(Cell))};
     }
+    for (size_t i = 0; !anywhere && i < match->contender_count; i++) {
+        plan_trips(&drivers[i], match);
+    }
     for (size_t trip = 0; trip < match->trips; trip += anywhere ? 4 : 1) {
         for (size_t i = 0; i < match->contender_count; i++) {
             drive(&drivers[i], match, trip, anywhere);
@@ -191,6 +214,7 @@ static void run_match(const Floor *floor, const Match *match, bool anywhere) {
         free(drivers[i].points);
         free(drivers[i].known_points);
         samples_free(&drivers[i].first_plans);
+        samples_free(&drivers[i].cold_plans);
         samples_free(&drivers[i].replans);
         samples_free(&drivers[i].trips);
     }
