@@ -96,7 +96,7 @@ static bool might_gain(const Way *way, Rect fall, const Atlas *atlas) {
     const Cost cost = way->cost + way->turning;
     return least_cost_between(way, at, near) + least_cost_between(way, near, way->goals) < cost &&
            least_cost_between(way, at, way->goals) < cost &&
- (!atlas || might_gain_by_landmarks(way, atlas, near, cost));
+           (!atlas || might_gain_by_landmarks(way, atlas, near, cost));
 }
 
 static bool meets_an_end(const Way *way, const Outline *outline) {

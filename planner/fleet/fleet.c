@@ -124,14 +124,17 @@ static Concern concern_of(const Session *session, const Difference *difference) 
     }
     const bool reopens = difference->last_open && difference->last_open >= session->planned_at_version;
     const bool has_same_walls = before->layers[GRID_LAYOUT] == after->layers[GRID_LAYOUT];
-    const Atlas *atlas = !reopens && difference->outline->falls.count && has_same_walls ? kind_atlas(session->kind) : NULL;
-    return way_concern(&session->route.way, difference->outline, reopens, atlas && atlas->state == SEARCH_FOUND ? atlas : NULL);
+    const Atlas *atlas =
+        !reopens && difference->outline->falls.count && has_same_walls ? kind_atlas(session->kind) : NULL;
+    return way_concern(&session->route.way, difference->outline, reopens,
+                       atlas && atlas->state == SEARCH_FOUND ? atlas : NULL);
 }
 
 /* Whether a client that hears only its own replies must be given the route, changed or not. */
 static bool is_owed(const Session *session, const Difference *difference) {
     return session->unannounced ||
-           (session->superseded && way_concern(session->superseded, difference->outline, false, NULL) & CONCERN_OWN_COST);
+           (session->superseded &&
+            way_concern(session->superseded, difference->outline, false, NULL) & CONCERN_OWN_COST);
 }
 
 /* Before the map changes, so that the store has both in one commit. */

@@ -268,7 +268,8 @@ static void replanned(void *context, Way way, RouteStats stats) {
     Session *session = task->session;
     /* A detour that costs nothing more is the cheapest for the same reasons as the way before it. */
     const Way *old = &session->route.way;
-    if (task->concern == CONCERN_OWN_COST && !(way.path && old->path && way_total(&way) == way_total(old) && !way.contested && !old->contested)) {
+    if (task->concern == CONCERN_OWN_COST &&
+        !(way.path && old->path && way_total(&way) == way_total(old) && !way.contested && !old->contested)) {
         session->planned_at_version = task->answer.route.map_version;
     }
     take_plan(task, way, stats);
