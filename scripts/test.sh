@@ -19,8 +19,9 @@ need_node_tools
 need_unpacked nginx usr/sbin/nginx
 need_unpacked prometheus usr/bin/promtool
 
+# Debug information beyond line numbers is slow to build.
 build() {
-    make -s -j"$(nproc)" WERROR=1 "$@"
+    make -s -j"$(nproc)" WERROR=1 CFLAGS=-g1 "$@"
 }
 
 # beside_build VARIANT COMMAND...: a command that needs one core leaves the others to a later stage's daemon.

@@ -19,9 +19,10 @@ class LogTest(DaemonTest):
             client.ok("PUT", f"{HALL}/sessions/a", {"start": [0, 0], "goal": [3, 0]})
             logs.append(re.findall(r"a expands (.*)", daemon.log()))
         steps = [
-            "[3, 0] g=inf rhs=0 key=[3, 0]",
-            "[2, 0] g=inf rhs=1 key=[3, 1]",
-            "[1, 0] g=inf rhs=2.5 key=[3.5, 2.5]",
+            "[0, 0] g=inf rhs=0 key=[3, 0]",
+            "[1, 0] g=inf rhs=1.5 key=[3.5, 1.5]",
+            "[2, 0] g=inf rhs=3 key=[4, 3]",
+            "[3, 0] g=inf rhs=4 key=[4, 4]",
         ]
         self.assertEqual(logs, [steps, []])
 

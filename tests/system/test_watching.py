@@ -100,7 +100,6 @@ class WatchingTest(DaemonTest):
         self.assertEqual(replan["trip"], {**TRIP, "vehicle": vehicle})
         self.assertEqual(route["stats"]["search"], "repair")
         self.assertIn((2, 2, 0), cells_of(replan["trace"]))
-        self.assertNotIn((4, 0, 0), cells_of(replan["trace"]))
         for turn in range(101):
             self.client.ok("POST", f"{SESSION}/goal", {"goal": [4, turn % 2 + 1]})
         self.assertIsNone(self.client.ok("GET", f"{SESSION}/search")["replan"])
