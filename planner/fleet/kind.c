@@ -2,9 +2,10 @@
 
 #include <utlist.h>
 
-/* A survey begins once a kind has had a search for so many cells, and as many searches later they rely on it. Counting
- * them, and not looking whether it is done, keeps the choice between equal routes apart from the clock. */
-enum { CELLS_PER_SEARCH = 16384, LEAST_SEARCHES = 8 };
+/* A survey begins once a kind has had a search for so many cells. After some multiple of those, searches rely on it,
+ * and wait if it is not done: a reroute much later than a first plan. Counting them, and not looking whether it is
+ * done, keeps the choice between equal routes apart from the clock. */
+enum { CELLS_PER_SEARCH = 32768, LEAST_SEARCHES = 8, FIRST_PLAN_MULTIPLE = 2, REROUTE_MULTIPLE = 32 };
 
 /* Terrains and atlases together get a quarter of the memory, and atlases at most half of that. */
 enum { CACHE_SHARE = 4 };
@@ -14,7 +15,7 @@ struct Kind {
     Atlas *atlas;
     uint64_t searches; /* since it last lost its atlas */
     size_t users;
-    bool inherited_tiles;
+    bool inherited_tiles, relies_on_atlas;
     Kinds *kinds;
     Kind *prev, *next, *pool_prev, *pool_next;
 };
@@ -36,6 +37,7 @@ static void drop_atlas(Kind *kind) {
     atlas_release(kind->atlas);
     kind->atlas = NULL;
     kind->searches = 0;
+    kind->relies_on_atlas = false;
 }
 
 void kinds_drop_spare(Kinds *kinds) {
@@ -101,7 +103,7 @@ static uint64_t searches_before_survey(const Kind *kind) {
 }
 
 Atlas *kind_atlas(const Kind *kind) {
-    return kind->searches > 2 * searches_before_survey(kind) ? kind->atlas : NULL;
+    return kind->relies_on_atlas ? kind->atlas : NULL;
 }
 
 /* A survey begins by copying the walls, and each of its floods by clearing a word for each cell. */
@@ -133,9 +135,11 @@ static void finish_survey(Job *job) {
     free(survey);
 }
 
-void kind_count_search(Kind *kind) {
+void kind_count_search(Kind *kind, bool is_first_plan) {
     KindPool *pool = kind->kinds->pool;
     const Terrain *terrain = kind->terrain;
+    kind->relies_on_atlas |=
+        kind->searches >= searches_before_survey(kind) * (is_first_plan ? FIRST_PLAN_MULTIPLE : REROUTE_MULTIPLE);
     if (kind->searches++ != searches_before_survey(kind) || cells_of(kind) > ATLAS_MAX_CELLS ||
         terrain_frame(terrain)->graph ||
         pool->atlas_bytes + atlas_bytes(terrain->grid) > pool->whole->limit_bytes / CACHE_SHARE / 2) {

@@ -36,7 +36,7 @@ Terrain *kind_terrain(const Kind *kind);
 
 /* Landmarks for that terrain, whose survey may be under way. NULL until the kind has searched enough to need them. */
 Atlas *kind_atlas(const Kind *kind);
-void kind_count_search(Kind *kind);
+void kind_count_search(Kind *kind, bool is_first_plan);
 
 /* NULL if it has no such kind. */
 Kind *kinds_find(const Kinds *kinds, const Profile *profile);

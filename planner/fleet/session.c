@@ -168,7 +168,7 @@ static Recording *begin_recording(Task *task) {
 static bool order_replan(Task *task, Pilot **pilot, bool plans, ReplanDone *done) {
     Fleet *fleet = task->session->fleet;
     if (plans) {
-        kind_count_search(task->kind);
+        kind_count_search(task->kind, pilot == &task->pilot);
     }
     const ReplanOrder order = {
         .replan = {task->terrain, task->log_end, &task->answer.route, task->concern, plans, wants_line(task),

@@ -8,7 +8,7 @@ enum { HEAD_START = 192, POINTS_PER_SIDE_POINT = 16 };
 /* Rims are dear. Past the first number it leaves the next question to cells, and past the second this one too. */
 enum { FEW_RIMS = 256, MANY_RIMS = 8192, COVERED_PER_RIM = 8 };
 
-/* In clutter a search has more points than its way has steps. After so many of those, one on cells pays for itself. */
+/* In clutter a search has more corners than its way has steps. After so many of those, one on cells pays for itself. */
 enum { DENSE_SEARCHES = 3, FEW_POINTS = 128 };
 
 /* A search that is larger is not kept to be looked at. */
@@ -62,7 +62,8 @@ static SearchResult conclude(Sprint *sprint, SearchResult result) {
     const Jumper *jumper = &sprint->jumpers[FROM_STARTS];
     sprint->expanded = jumper->effort.expanded + sprint->jumpers[FROM_GOALS].effort.expanded;
     const size_t most = cost_min(jumper->effort.expanded, MOST_VISITED);
-    const bool is_dense = result == SEARCH_FOUND && jumper->effort.expanded > FEW_POINTS + jumper->bound / COST_UNIT;
+    const bool is_dense = result == SEARCH_FOUND &&
+                          jumper->effort.expanded - jumper->effort.rims > FEW_POINTS + jumper->bound / COST_UNIT;
     sprint->dense_in_a_row = is_dense ? sprint->dense_in_a_row + 1 : 0;
     sprint->is_outdone = is_uneven(&jumper->effort, FEW_RIMS) || sprint->dense_in_a_row == DENSE_SEARCHES;
     sprint->legs = result == SEARCH_FOUND ? jumper_legs(jumper, &sprint->leg_count) : NULL;
