@@ -5,8 +5,6 @@
 #include "planner/map/grid.h"
 #include "planner/ranges.h"
 
-/* In metres, either way from zero. */
-
 #define POSE_FORM "{\"x\": 1.5, \"y\": 2}"
 
 /* `name` gets the name that the place is. With NULL it may not be one. */

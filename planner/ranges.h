@@ -1,7 +1,9 @@
 /* Bounds on the numbers that callers give, whether through the protocol or the library. */
 #pragma once
 
+/* In metres, either way from zero. */
 #define MOST_COORDINATE 1e9
+
 #define MOST_LENGTH 1e6
 #define MOST_TURN_COST 1e4
 

@@ -18,8 +18,6 @@ typedef struct {
 /* The text may hold any bytes of the user's. */
 __attribute__((format(printf, 2, 3))) void reader_warn(const Reader *reader, const char *format, ...);
 
-/* What a map may say of its place in the world, in metres. */
-
 /* Bounds a speed, a length, a height or an angle. */
 #define MOST_MEASURE 1e12
 

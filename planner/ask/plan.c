@@ -356,10 +356,10 @@ static Status check(const Inquiry *inquiry, Trip *trip) {
 static Tactics tactics_for(const Question *question) {
     const Algorithm algorithm = question->algorithm;
     Tactics tactics = question->tactics;
-    tactics.on_cells = algorithm != ALGORITHM_FASTEST && !algorithm_samples(algorithm);
     tactics.alone = tactics_cut_short(&tactics);
     tactics.forwards = tactics.alone || algorithm == ALGORITHM_A_STAR || algorithm == ALGORITHM_DIJKSTRA ||
                        algorithm == ALGORITHM_LPA_STAR;
+    tactics.on_cells = tactics.forwards || algorithm == ALGORITHM_D_STAR_LITE;
     tactics.heuristic = algorithm == ALGORITHM_DIJKSTRA ? HEURISTIC_ZERO : tactics.heuristic;
     return tactics;
 }

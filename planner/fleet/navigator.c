@@ -124,7 +124,7 @@ static void pose_question(Navigator *navigator) {
 bool navigator_may_jump(const Navigator *navigator) {
     const Tactics *tactics = tactics_of(navigator);
     return navigator->space == &navigator->floor.space && !navigator->floor.turn_cost && !tactics->on_cells &&
-           !tactics->forwards && !navigator->sprint.is_outdone;
+           !navigator->sprint.is_outdone;
 }
 
 /* Without memory for landmarks it does without them. A kept search goes on with the estimate that it began with. */

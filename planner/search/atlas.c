@@ -1,14 +1,9 @@
 #include "planner/search/atlas.h"
 
-/* The first flood only finds a far cell, and the last takes its place. */
-enum { FLOODS = ATLAS_LANDMARKS + 1, CELLS_PER_WORK = 8, UNCOVERED_SHARE = 4 };
+#include "planner/search/landmark_choice.h"
 
-/* What a pass over the cells has seen. */
-typedef struct {
-    int32_t row, remoteness;
-    Cell remotest, uncovered;
-    uint32_t open_count, uncovered_count;
-} Tally;
+/* The first flood only finds a far cell, and the last takes its place. */
+enum { FLOODS = ATLAS_LANDMARKS + 1, CELLS_PER_WORK = 8 };
 
 typedef struct AtlasSurvey {
     Terrain *bare;
@@ -16,7 +11,8 @@ typedef struct AtlasSurvey {
     Flood flood;
     uint32_t floods; /* begun */
     bool is_flooding;
-    Tally tally;
+    int32_t row;           /* the next to note after a flood */
+    LandmarkChoice choice; /* among the cells, numbered row by row */
 } Survey;
 
 /* A delta may take an uploaded cost away, so none is kept. */
@@ -79,27 +75,23 @@ static bool begin_survey(Atlas *atlas) {
     return atlas->distances != NULL;
 }
 
-static void weigh_as_landmark(Tally *tally, Cell cell, const LandmarkDistances *distances) {
+static void weigh_as_landmark(LandmarkChoice *choice, uint32_t index, const LandmarkDistances *distances) {
     int32_t remoteness = INT32_MAX;
     for (size_t i = 0; i < ATLAS_LANDMARKS; i++) {
         remoteness = min_i32(remoteness, distances->to[i]);
     }
-    tally->open_count++;
-    if (remoteness == INT32_MAX) {
-        /* The last that doubles their number lies well inside them. */
-        tally->uncovered = tally->uncovered_count & (tally->uncovered_count - 1) ? tally->uncovered : cell;
-        tally->uncovered_count++;
-    } else if (remoteness >= tally->remoteness) {
-        tally->remoteness = remoteness;
-        tally->remotest = cell;
+    if (remoteness < INT32_MAX) {
+        choice_see_covered(choice, index, remoteness);
+    } else {
+        choice_see_uncovered(choice, index);
     }
 }
 
 static void note_row(Atlas *atlas) {
     Survey *survey = atlas->survey;
     const int32_t width = atlas->walls->width;
-    LandmarkDistances *distances = atlas->distances + (size_t)survey->tally.row * (size_t)width;
-    for (Cell cell = {0, survey->tally.row++}; cell.x < width; cell.x++, distances++) {
+    LandmarkDistances *distances = atlas->distances + (size_t)survey->row * (size_t)width;
+    for (Cell cell = {0, survey->row++}; cell.x < width; cell.x++, distances++) {
         if (survey->floods) {
             distances->to[(survey->floods - 1) % ATLAS_LANDMARKS] =
                 (int32_t)cost_min(flood_cost(&survey->flood, cell) / ((Cost)2 * WEIGHT_PLAIN), INT32_MAX);
@@ -109,21 +101,20 @@ static void note_row(Atlas *atlas) {
             }
         }
         if (terrain_is_clear(survey->bare, cell)) {
-            weigh_as_landmark(&survey->tally, cell, distances);
+            weigh_as_landmark(&survey->choice, (uint32_t)(distances - atlas->distances), distances);
         }
     }
 }
 
-/* The next landmark is the most remote cell; or, while much of the floor has none, one there. */
 static SearchResult begin_flood(Survey *survey) {
-    const Tally tally = survey->tally;
-    survey->tally = (Tally){0};
+    const int32_t index = (int32_t)choice_landmark(&survey->choice);
+    const int32_t width = survey->bare->grid->width;
+    survey->choice = (LandmarkChoice){0};
+    survey->row = 0;
     survey->is_flooding = true;
     survey->floods++;
-    return flood_begin(&survey->flood, &survey->floor,
-                       tally.uncovered_count > tally.open_count / UNCOVERED_SHARE ? tally.uncovered : tally.remotest)
-               ? SEARCH_PAUSED
-               : SEARCH_NO_MEMORY;
+    return flood_begin(&survey->flood, &survey->floor, (Cell){index % width, index / width}) ? SEARCH_PAUSED
+                                                                                             : SEARCH_NO_MEMORY;
 }
 
 static SearchResult survey_on(Atlas *atlas, int64_t *work) {
@@ -133,7 +124,7 @@ static SearchResult survey_on(Atlas *atlas, int64_t *work) {
         survey->is_flooding = result != SEARCH_FOUND;
         return result == SEARCH_FOUND ? SEARCH_PAUSED : result;
     }
-    if (survey->tally.row < atlas->walls->height) {
+    if (survey->row < atlas->walls->height) {
         const unsigned derived = survey->bare->derived;
         note_row(atlas);
         *work -= 1 + atlas->walls->width / CELLS_PER_WORK +

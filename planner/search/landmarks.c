@@ -1,10 +1,11 @@
 #include "planner/search/landmarks.h"
 
 #include "planner/search/aisle_edges.h"
+#include "planner/search/landmark_choice.h"
 #include "planner/search/search.h"
 
 /* The distance of what is not connected. A difference of two fits in 32 bits. */
-enum { FAR = 1 << 30, UNIT_STEP = 10, UNCOVERED_SHARE = 4 };
+enum { FAR = 1 << 30, UNIT_STEP = 10 };
 
 /* Edges must cost something, so each has a little added that no sum of them can make a unit of. */
 enum { UNIT_SHIFT = 22 };
@@ -60,26 +61,17 @@ static int32_t remoteness(const Potentials *potentials, size_t columns) {
     return least;
 }
 
-/* The most remote junction; or, while much of the graph has no landmark, one there. */
 static Node next_landmark(const Graph *graph, size_t columns) {
-    Node remotest = 0;
-    Node uncovered = 0;
-    int32_t furthest = 0;
-    uint32_t covered_count = 0;
-    uint32_t uncovered_count = 0;
+    LandmarkChoice choice = {0};
     for (Node node = 0; node < graph->aisles.junction_count; node++) {
         const int32_t distance = remoteness(&graph->junction_potentials[node], columns);
         if (distance < FAR) {
-            covered_count++;
-            remotest = distance >= furthest ? node : remotest;
-            furthest = max_i32(furthest, distance);
+            choice_see_covered(&choice, node, distance);
         } else if (aisles_at(&graph->aisles, node, EDGES_OUT).count) {
-            /* The last that doubles their number lies well inside them. */
-            uncovered = uncovered_count & (uncovered_count - 1) ? uncovered : node;
-            uncovered_count++;
+            choice_see_uncovered(&choice, node);
         }
     }
-    return uncovered_count > (covered_count + uncovered_count) / UNCOVERED_SHARE ? uncovered : remotest;
+    return choice_landmark(&choice);
 }
 
 static int32_t step_units(const Graph *graph, uint32_t step) {

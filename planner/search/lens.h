@@ -16,7 +16,7 @@ typedef enum {
 
 /* How to search. Zero is as a session does. */
 typedef struct {
-    bool on_cells; /* it never jumps */
+    bool on_cells; /* it never jumps; `forwards` needs this */
     bool forwards;
     bool alone; /* with no other search racing it */
     Heuristic heuristic;
